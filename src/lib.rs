@@ -1,1 +1,8 @@
+//! Hotel recommendations mined from guests' reviews. `ARCHITECTURE.md` walks the modules in the order data passes
+//! through them.
 
+pub mod limits;
+
+pub mod mining;
+
+pub mod record;

@@ -1,0 +1,60 @@
+//! What mining finds in one review. It is stored with the review as postcard, so the order and types of these
+//! fields are part of the database format.
+
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::record::Field;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    /// The language as stated or detected, `und` when there is no text to tell by.
+    pub lang: CompactString,
+    /// False for a review with no text, or none in English. It then has no sentences, mentions or nouns.
+    pub mined: bool,
+    pub sentences: Vec<Sentence>,
+    pub mentions: Vec<Mention>,
+    pub nouns: Vec<Noun>,
+}
+
+/// A piece of one field that could be quoted. Offsets, here and below, are bytes into that field.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sentence {
+    pub field: Field,
+    pub start: u32,
+    pub end: u32,
+    /// How well it reads alone, from 1 to 100. Zero bars it from being quoted, as when it holds contact details.
+    pub readability: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mention {
+    /// Index into `Analysis::sentences`. The term lies inside that sentence and is never empty.
+    pub sentence: u32,
+    pub start: u32,
+    pub end: u32,
+    /// The term's lemma. None for an opinion with no stated target, and for a second opinion on the same term.
+    pub feature: Option<CompactString>,
+    pub topic: Option<CompactString>,
+    pub polarity: Polarity,
+    /// How surely and plainly the sentence shows this opinion, from 1 to 100. Zero bars it from being quoted.
+    pub clarity: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Noun {
+    /// Index into `Analysis::sentences`.
+    pub sentence: u32,
+    pub start: u32,
+    pub end: u32,
+    pub lemma: CompactString,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Polarity {
+    Positive,
+    Negative,
+    Neutral,
+}

@@ -6,3 +6,5 @@ pub mod limits;
 pub mod mining;
 
 pub mod record;
+
+pub mod text;

@@ -1,0 +1,3 @@
+//! Sentences, tokens, nouns and their meanings.
+
+pub mod wordnet;

@@ -1,7 +1,11 @@
 //! Hotel recommendations mined from guests' reviews. `ARCHITECTURE.md` walks the modules in the order data passes
 //! through them.
 
+pub mod cli;
+
 pub mod limits;
+
+pub mod local_postgres;
 
 pub mod mining;
 

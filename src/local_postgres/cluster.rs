@@ -1,0 +1,109 @@
+//! Postgres's own data directory: making one, and running a server on it.
+
+use std::{
+    fs::{self, DirBuilder, File},
+    io::Write,
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+    process::{Child, Command},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    account::{Account, Doorway},
+    folder::Folder,
+    installation::{Installation, major_in},
+};
+
+/// Part of the socket's name. Nothing listens on TCP.
+const PORT: &str = "5432";
+
+/// Appended to a new cluster's `postgresql.conf`, where an operator can change them.
+const SETTINGS: &str = "
+fsync = on
+max_connections = 200
+shared_buffers = 256MB
+work_mem = 32MB
+maintenance_work_mem = 256MB
+max_wal_size = 4GB
+checkpoint_timeout = 15min
+random_page_cost = 1.1
+jit = off
+log_checkpoints = off
+# Failing statements and the details of their errors can hold guests' ids and words.
+log_error_verbosity = terse
+log_min_error_statement = panic
+";
+
+pub struct Cluster {
+    installation: Installation,
+    data: Doorway,
+    sockets: PathBuf,
+}
+
+impl Cluster {
+    /// Opens the folder's cluster, or makes it. `run_dir` is a short, plain path that any account may enter.
+    pub fn open(folder: &Folder, run_dir: &Path) -> Result<Self> {
+        let path = folder.cluster();
+        let account = Account::for_cluster(&path)?;
+        let major = fs::read_to_string(path.join("PG_VERSION")).ok().as_deref().and_then(major_in);
+        let installation = Installation::find(account, major, run_dir)?;
+        if !path.exists() {
+            create(&path, account, &installation)?;
+        }
+        let sockets = run_dir.join("socket");
+        create_private(&sockets, account)?;
+        Ok(Self { installation, data: account.doorway_to(&path)?, sockets })
+    }
+
+    pub fn url(&self) -> String {
+        format!("postgres://postgres@{}:{PORT}/postgres", self.sockets.to_string_lossy().replace('/', "%2F"))
+    }
+
+    pub fn spawn_server(&self, log: &File) -> Result<Child> {
+        let mut postgres = self.installation.command("postgres");
+        postgres.arg("-D").arg(&self.data.path).arg("-k").arg(&self.sockets).args(["-h", "", "-p", PORT]);
+        stop_with_parent(&mut postgres);
+        postgres.stdout(log.try_clone()?).stderr(log.try_clone()?).spawn().context("cannot run postgres")
+    }
+
+    /// Read from the server's own status file, as `pg_ctl` does.
+    pub fn is_served_by(&self, server: &Child) -> bool {
+        let status = fs::read_to_string(self.data.path.join("postmaster.pid")).unwrap_or_default();
+        status.lines().next() == Some(&server.id().to_string()) && status.lines().any(|line| line.trim() == "ready")
+    }
+}
+
+/// Built under another name, so that a cluster is either whole or absent.
+fn create(path: &Path, account: Account, installation: &Installation) -> Result<()> {
+    let draft = path.with_extension("new");
+    fs::remove_dir_all(&draft).ok();
+    create_private(&draft, account)?;
+    let doorway = account.doorway_to(&draft)?;
+    let mut initdb = installation.command("initdb");
+    initdb.args(["--username=postgres", "--encoding=UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject"]);
+    stop_with_parent(&mut initdb);
+    let output = initdb.arg(&doorway.path).output().context("cannot run initdb")?;
+    ensure!(output.status.success(), "initdb failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    File::options().append(true).open(draft.join("postgresql.conf"))?.write_all(SETTINGS.as_bytes())?;
+    Ok(fs::rename(draft, path)?)
+}
+
+fn create_private(folder: &Path, account: Account) -> Result<()> {
+    DirBuilder::new().mode(0o700).create(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    account.take_over(folder)
+}
+
+/// Has the kernel ask for a fast shutdown if the supervisor itself is killed. Only Linux can.
+#[allow(unsafe_code, unused_variables)]
+fn stop_with_parent(command: &mut Command) {
+    // SAFETY: between fork and exec the closure makes one system call, and neither allocates nor locks.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        use std::os::unix::process::CommandExt;
+
+        use rustix::process::{Signal, set_parent_process_death_signal};
+        command.pre_exec(|| Ok(set_parent_process_death_signal(Some(Signal::INT))?));
+    }
+}

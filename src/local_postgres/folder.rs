@@ -1,0 +1,74 @@
+//! The files through which the users of a local Postgres and its supervisor find each other.
+
+use std::{
+    fs::{self, DirBuilder, File, Permissions},
+    os::unix::fs::{DirBuilderExt, PermissionsExt},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+
+#[derive(Clone, Copy)]
+pub enum Lock {
+    /// Held by a user while it joins or leaves.
+    Turn,
+    /// Shared by all users.
+    Users,
+    /// Held by the supervisor for all its life.
+    Supervisor,
+}
+
+#[derive(Clone)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn create(path: &Path) -> Result<Self> {
+        DirBuilder::new().recursive(true).mode(0o700).create(path).context("cannot create the folder")?;
+        fs::set_permissions(path, Permissions::from_mode(0o700)).context("the folder belongs to another user")?;
+        Ok(Self(path.canonicalize()?))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn cluster(&self) -> PathBuf {
+        self.0.join("cluster")
+    }
+
+    pub fn log_file(&self) -> PathBuf {
+        self.0.join("log")
+    }
+
+    /// Exists only while Postgres accepts connections.
+    pub fn url_file(&self) -> PathBuf {
+        self.0.join("url")
+    }
+
+    pub fn publish_url(&self, url: &str) -> Result<()> {
+        let draft = self.url_file().with_extension("new");
+        fs::write(&draft, url)?;
+        Ok(fs::rename(draft, self.url_file())?)
+    }
+
+    pub fn withdraw_url(&self) {
+        fs::remove_file(self.url_file()).ok();
+    }
+
+    pub fn open(&self, lock: Lock) -> Result<File> {
+        let path = self.0.join(match lock {
+            Lock::Turn => "turn.lock",
+            Lock::Users => "users.lock",
+            Lock::Supervisor => "supervisor.lock",
+        });
+        let file = File::options().read(true).append(true).create(true).open(&path);
+        file.with_context(|| format!("cannot open {}", path.display()))
+    }
+
+    /// Takes a lock exclusively, until the file is dropped.
+    pub fn wait_for(&self, lock: Lock) -> Result<File> {
+        let file = self.open(lock)?;
+        file.lock()?;
+        Ok(file)
+    }
+}

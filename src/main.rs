@@ -1,0 +1,5 @@
+//! The `betterstay` command.
+
+fn main() -> anyhow::Result<()> {
+    betterstay::cli::run()
+}

@@ -1,0 +1,141 @@
+//! Tokens to sentences, including text with no punctuation or no space after its full stops.
+
+use std::ops::Range;
+
+use super::{Shape, Token, Words};
+
+/// A longer run of tokens is cut at its likeliest seam, which also bounds the work that one sentence can cause.
+const LONGEST: usize = 60;
+const SHORTEST_PIECE: usize = 6;
+
+const ABBREVIATIONS: Words = Words::of("mr mrs ms dr st ave blvd rd approx vs mt ft sq incl esp sr jr");
+/// Words that, with a capital, start a sentence even when no full stop came before.
+const OPENERS: Words = Words::of(
+    "the we our my this it there they very also however but when if after no not stayed just would everything \
+    overall had only staff rooms breakfast location lovely friendly having what although loved",
+);
+/// Words that no sentence ends with, as in "we stayed at The Grand".
+const DANGLERS: Words = Words::of(
+    "at to of in the and from for a with on by called is was as or that near like see than but were are recommend \
+    chose booked loved about",
+);
+const SUBJECTS: Words = Words::of("the we i it there they our my");
+const CONNECTIVES: Words = Words::of("but however although also so and");
+
+/// The sentences as ranges of tokens, each starting with something other than punctuation.
+pub fn sentences(tokens: &[Token]) -> Vec<Range<usize>> {
+    let mut found = Vec::with_capacity(tokens.len() / 10 + 1);
+    let mut start = 0;
+    while start < tokens.len() {
+        if is_filler(tokens, start) {
+            start += 1;
+            continue;
+        }
+        let window = &tokens[start..tokens.len().min(start + LONGEST + 2)];
+        let length = match (1..window.len()).find(|&at| starts_sentence(window, at)) {
+            Some(length) => length,
+            None if window.len() > LONGEST => likeliest_seam(window),
+            None => window.len(),
+        };
+        found.push(start..start + length);
+        start += length;
+    }
+    found
+}
+
+/// A bullet, a stray mark or a break. An opening bracket, quote or currency sign belongs to the word that it touches.
+fn is_filler(tokens: &[Token], at: usize) -> bool {
+    let token = &tokens[at];
+    let opens = || ["(", "\"", "$", "£", "€"].iter().any(|mark| token.is(mark));
+    let touches = || tokens.get(at + 1).is_some_and(|next| next.start == token.end && next.shape != Shape::Mark);
+    token.shape == Shape::Break || token.shape == Shape::Mark && !(opens() && touches())
+}
+
+fn is_stop(token: &Token) -> bool {
+    token.is(".") || token.is("!") || token.is("?")
+}
+
+fn starts_sentence(tokens: &[Token], at: usize) -> bool {
+    let (last, token) = (&tokens[at - 1], &tokens[at]);
+    if token.shape == Shape::Break {
+        let continues = tokens.get(at + 1).is_some_and(|next| next.shape == Shape::Lower);
+        let is_wrapped = token.is("\n") && continues && (last.is(",") || DANGLERS.has(last));
+        return !is_wrapped;
+    }
+    if last.shape != Shape::Mark {
+        return token.is("•") || at >= 2 && starts_unpunctuated(last, token, tokens.get(at + 1));
+    }
+    let closes = |token: &Token, last: &Token| (token.is(")") || token.is("\"")) && token.start == last.end;
+    if is_stop(last) {
+        return !(is_stop(token) || closes(token, last) || at >= 2 && is_abbreviated(&tokens[at - 2], last, token));
+    }
+    at >= 2 && is_stop(&tokens[at - 2]) && closes(last, &tokens[at - 2]) && token.shape != Shape::Lower
+}
+
+fn starts_unpunctuated(last: &Token, token: &Token, next: Option<&Token>) -> bool {
+    token.shape == Shape::Capitalised
+        && next.is_some_and(|next| next.shape == Shape::Lower || last.shape == Shape::Lower && token.is("the"))
+        && OPENERS.has(token)
+        && !DANGLERS.has(last)
+}
+
+fn is_abbreviated(word: &Token, stop: &Token, next: &Token) -> bool {
+    if !stop.is(".") || stop.end - stop.start > 1 {
+        return false;
+    }
+    let is_opener = next.shape == Shape::Capitalised && (OPENERS.has(next) || next.is("i"));
+    let is_initial = word.is_word() && word.end - word.start == 1;
+    let is_unit = next.shape == Shape::Lower && ["min", "mins", "etc", "hr", "hrs"].iter().any(|unit| word.is(unit));
+    next.is(",") || !is_opener && (is_initial || is_unit || ABBREVIATIONS.has(word))
+}
+
+/// Where to cut a run-on: the strongest sign of a new clause, nearest the middle.
+fn likeliest_seam(tokens: &[Token]) -> usize {
+    let strength = |at: usize| {
+        let (last, token) = (&tokens[at - 1], &tokens[at]);
+        let after_pause = last.is(",") || last.is("-") && last.end < token.start;
+        let is_free = !DANGLERS.has(last);
+        let opens = SUBJECTS.has(token) || CONNECTIVES.has(token);
+        usize::from(last.is(";")) * 6
+            + usize::from(after_pause) * 2
+            + usize::from(is_free && opens) * 2
+            + usize::from(is_free && token.shape == Shape::Capitalised && last.shape == Shape::Lower) * 2
+            + usize::from(token.is("but") || token.is("however"))
+            + usize::from(is_free && token.start > last.end)
+    };
+    (SHORTEST_PIECE..=LONGEST - SHORTEST_PIECE)
+        .max_by_key(|&at| strength(at) * 12 + LONGEST - at.abs_diff(LONGEST / 2))
+        .unwrap_or(LONGEST)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::tokenise;
+
+    fn split(text: &str) -> Vec<&str> {
+        let tokens = tokenise(text);
+        let bytes = |range: Range<usize>| tokens[range.start].start as usize..tokens[range.end - 1].end as usize;
+        sentences(&tokens).into_iter().map(|range| &text[bytes(range)]).collect()
+    }
+
+    #[test]
+    fn stops_breaks_and_capitals_end_sentences() {
+        assert_eq!(split("Nice bed.Awful food!!! Why?"), ["Nice bed.", "Awful food!!!", "Why?"]);
+        assert_eq!(split("- clean<br>- quiet\n* cheap"), ["clean", "quiet", "cheap"]);
+        assert_eq!(split("Great value We stayed at The Grand"), ["Great value", "We stayed at The Grand"]);
+        assert_eq!(split("Fine (for one night.) Go."), ["Fine (for one night.)", "Go."]);
+    }
+
+    #[test]
+    fn abbreviations_and_decimals_do_not() {
+        assert_eq!(split("Mr. Lee on Main St. gave us 4.5 stars at 9 a.m. today.").len(), 1);
+    }
+
+    #[test]
+    fn a_run_on_is_cut_between_clauses() {
+        let text = "the room was lovely and bright ".repeat(30);
+        let pieces = split(&text);
+        assert!(pieces.len() > 2 && pieces.iter().all(|piece| piece.starts_with("the room") && piece.len() < 350));
+    }
+}

@@ -1,13 +1,21 @@
 //! Hotel recommendations mined from guests' reviews. `ARCHITECTURE.md` walks the modules in the order data passes
 //! through them.
 
+pub mod catalog;
+
 pub mod cli;
+
+pub mod fit;
 
 pub mod limits;
 
 pub mod local_postgres;
 
 pub mod mining;
+
+pub mod profile;
+
+pub mod ranking;
 
 pub mod record;
 

@@ -1,0 +1,107 @@
+//! Every hotel at one moment: the immutable snapshot that rankers read. A changed copy shares all that did not change.
+
+mod city;
+mod hotel;
+mod opinions;
+
+use std::sync::Arc;
+
+pub use city::City;
+use foldhash::fast::RandomState;
+pub use hotel::Hotel;
+use imbl::shared_ptr::DefaultSharedPtr;
+use itertools::Itertools;
+pub use opinions::{Opinion, Opinions};
+use rayon::prelude::*;
+
+use crate::{
+    fit::Model,
+    mining::Domain,
+    profile::Profile,
+    record::{HotelId, HotelInfo},
+};
+
+/// A hotel as it is stored, before any model is applied to it.
+pub type Listing = (HotelInfo, Arc<Profile>);
+
+#[derive(Clone)]
+pub struct Catalog {
+    pub model: Arc<Model>,
+    pub domain: Arc<Domain>,
+    hotels: imbl::GenericHashMap<HotelId, Arc<Hotel>, RandomState, DefaultSharedPtr>,
+    /// Hotels with no city are under the empty key.
+    cities: imbl::OrdMap<Arc<str>, Arc<City>>,
+}
+
+impl Catalog {
+    pub fn new(model: Arc<Model>, domain: Arc<Domain>, listings: impl IntoIterator<Item = Listing>) -> Self {
+        let empty = Self { model, domain, hotels: Default::default(), cities: Default::default() };
+        empty.changed(listings, [])
+    }
+
+    /// A copy with `listings` added or replaced, and `deleted` gone.
+    pub fn changed(
+        &self,
+        listings: impl IntoIterator<Item = Listing>,
+        deleted: impl IntoIterator<Item = HotelId>,
+    ) -> Self {
+        let mut next = self.clone();
+        let mut arrivals: foldhash::HashMap<Arc<str>, Vec<Arc<Hotel>>> = Default::default();
+        let mut departures = Vec::from_iter(deleted.into_iter().filter_map(|id| next.hotels.remove(&id)));
+        for (info, profile) in listings {
+            let hotel = Arc::new(Hotel::new(info, profile, self.model.clone(), self.domain.clone()));
+            arrivals.entry(hotel.city_key.clone()).or_default().push(hotel.clone());
+            departures.extend(next.hotels.insert(hotel.info.id.clone(), hotel));
+        }
+        for hotel in &departures {
+            arrivals.entry(hotel.city_key.clone()).or_default();
+        }
+        let departed: foldhash::HashSet<_> = departures.iter().map(Arc::as_ptr).collect();
+        for (key, mut arrived) in arrivals {
+            arrived.sort_by(|a, b| a.info.id.cmp(&b.info.id));
+            let mut members = self.cities.get(&key).map_or_else(Vec::new, |city| city.hotels.clone());
+            for hotel in arrived {
+                members.insert(members.partition_point(|member| member.info.id < hotel.info.id), hotel);
+            }
+            members.retain(|member| !departed.contains(&Arc::as_ptr(member)));
+            if members.is_empty() {
+                next.cities.remove(&key);
+            } else {
+                next.cities.insert(key, Arc::new(City::new(members)));
+            }
+        }
+        next
+    }
+
+    /// Works out ahead of time what each hotel would derive on its first request.
+    pub fn warm(&self) {
+        self.hotels().collect_vec().par_iter().for_each(|hotel| hotel.warm());
+    }
+
+    pub fn hotel(&self, id: &str) -> Option<&Hotel> {
+        self.hotels.get(id).map(Arc::as_ref)
+    }
+
+    /// Every hotel, by city and then by id.
+    pub fn hotels(&self) -> impl Iterator<Item = &Hotel> {
+        self.cities.values().flat_map(|city| city.hotels())
+    }
+
+    pub fn listings(&self) -> impl Iterator<Item = Listing> {
+        self.hotels().map(|hotel| (hotel.info.clone(), hotel.profile.clone()))
+    }
+
+    /// Takes a `record::city_key`.
+    pub fn city(&self, key: &str) -> Option<&City> {
+        self.cities.get(key).map(Arc::as_ref)
+    }
+
+    /// The hotel's city, or for a hotel without one, all such hotels.
+    pub fn neighbours_of(&self, hotel: &Hotel) -> &City {
+        &self.cities[&hotel.city_key]
+    }
+
+    pub fn cities(&self) -> impl Iterator<Item = &City> {
+        self.cities.values().map(Arc::as_ref).filter(|city| city.name().is_some())
+    }
+}

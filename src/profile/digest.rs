@@ -1,0 +1,63 @@
+//! One review, reduced to what profiles count.
+
+use std::cmp::Ordering;
+
+use super::{Stay, Tally, Word};
+use crate::{
+    mining::{Analysis, Polarity},
+    record::{GuestId, Review},
+};
+
+#[derive(Clone, Debug)]
+pub struct Digest {
+    pub guest: Option<GuestId>,
+    pub stay: Stay,
+    pub mined: bool,
+    /// Mentions that were positive, negative and neutral.
+    pub features: Tally<Word, 3>,
+    pub nouns: Tally<Word, 1>,
+    pub stances: Vec<(Word, Polarity)>,
+}
+
+impl Digest {
+    pub fn of(review: &Review, analysis: &Analysis) -> Self {
+        let features = analysis
+            .mentions
+            .iter()
+            .filter_map(|mention| Some((Word::new(mention.feature.as_ref()?), one(mention.polarity))));
+        Self {
+            guest: review.guest.clone(),
+            stay: Stay {
+                hotel: review.hotel.clone(),
+                date: review.date,
+                review: review.id.clone(),
+                rating: review.rating,
+            },
+            mined: analysis.mined,
+            features: features.collect(),
+            nouns: analysis.nouns.iter().map(|noun| (Word::new(&noun.lemma), [1])).collect(),
+            stances: stances(analysis),
+        }
+    }
+}
+
+/// What a review says of each topic on balance, so that it counts once however often it repeats itself.
+/// A draw is a complaint, since praise must not cancel one.
+pub fn stances(analysis: &Analysis) -> Vec<(Word, Polarity)> {
+    let said: Tally<Word, 3> = analysis
+        .mentions
+        .iter()
+        .filter_map(|mention| Some((Word::new(mention.topic.as_ref()?), one(mention.polarity))))
+        .collect();
+    let stance = |[positive, negative, _]: [i32; 3]| match positive.cmp(&negative) {
+        Ordering::Greater => Polarity::Positive,
+        _ if negative > 0 => Polarity::Negative,
+        _ => Polarity::Neutral,
+    };
+    said.iter().map(|(topic, counts)| (topic, stance(counts))).collect()
+}
+
+/// A count of one, in the column of `polarity`.
+pub(super) fn one(polarity: Polarity) -> [i32; 3] {
+    [Polarity::Positive, Polarity::Negative, Polarity::Neutral].map(|column| i32::from(column == polarity))
+}

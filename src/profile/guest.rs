@@ -1,0 +1,54 @@
+//! A guest: where they stayed, and the counts of what they wrote.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+
+use super::Profile;
+use crate::record::{HotelId, ReviewId};
+
+/// One visible review by a guest. It is stored as postcard, so its fields are part of the database format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stay {
+    pub hotel: HotelId,
+    pub date: Option<Date>,
+    pub review: ReviewId,
+    pub rating: Option<f64>,
+}
+
+impl Stay {
+    /// Groups stays by hotel, with the latest last.
+    pub(super) fn order(&self) -> (&HotelId, Option<Date>, &ReviewId) {
+        (&self.hotel, self.date, &self.review)
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Guest {
+    pub profile: Profile,
+    /// Sorted by hotel, then date, then review id.
+    pub stays: Vec<Stay>,
+}
+
+impl Guest {
+    pub fn new(profile: Profile, stays: Vec<Stay>) -> Self {
+        Self { profile, stays }
+    }
+
+    /// The stays that count: the latest at each hotel, in the order of hotel ids.
+    pub fn latest_stays(&self) -> impl Iterator<Item = &Stay> + Clone {
+        latest(&self.stays)
+    }
+
+    pub fn has_reviewed(&self, hotel: &HotelId) -> bool {
+        self.stays.binary_search_by(|stay| stay.hotel.cmp(hotel)).is_ok()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.profile.heap_bytes() + size_of_val(&*self.stays)
+    }
+}
+
+/// The last of each hotel's run in sorted `stays`.
+pub fn latest(stays: &[Stay]) -> impl Iterator<Item = &Stay> + Clone {
+    stays.chunk_by(|a, b| a.hotel == b.hotel).filter_map(<[Stay]>::last)
+}

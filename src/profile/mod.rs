@@ -1,0 +1,108 @@
+//! Counts per hotel and per guest, and the difference that a review makes to them.
+
+mod digest;
+mod guest;
+mod ledger;
+mod month;
+mod packing;
+mod tally;
+mod word;
+
+pub use digest::{Digest, stances};
+pub use guest::{Guest, Stay, latest};
+pub use ledger::{Balance, Ledger};
+pub use month::Month;
+pub use packing::Damaged;
+pub use tally::Tally;
+pub use word::Word;
+
+/// Everything counted about a hotel or a guest, or a signed change to that. Hidden reviews count for nothing.
+///
+/// `features` and `nouns` count every review, as the papers do. `ratings` and `topics` count voices: a guest's
+/// latest review of a hotel, or a review with no guest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Profile {
+    pub reviews: i32,
+    /// Reviews whose text was mined: the first paper's `|reviews|`.
+    pub mined: i32,
+    /// Mentions that were positive, negative and neutral.
+    pub features: Tally<Word, 3>,
+    pub nouns: Tally<Word, 1>,
+    /// By month, in the columns of `Ratings`.
+    pub ratings: Tally<Month, 8>,
+    /// By topic and quarter, voices that on balance praised it, complained of it or only named it.
+    pub topics: Tally<(Word, Month), 3>,
+}
+
+impl Profile {
+    pub fn plus(&self, change: &Self) -> Self {
+        Self {
+            reviews: self.reviews + change.reviews,
+            mined: self.mined + change.mined,
+            features: self.features.plus(&change.features),
+            nouns: self.nouns.plus(&change.nouns),
+            ratings: self.ratings.plus(&change.ratings),
+            topics: self.topics.plus(&change.topics),
+        }
+    }
+
+    pub fn monthly_ratings(&self) -> impl Iterator<Item = (Month, Ratings)> + Clone {
+        self.ratings.iter().map(|(month, counts)| (month, Ratings(counts)))
+    }
+
+    pub fn all_ratings(&self) -> Ratings {
+        Ratings(self.ratings.iter().map(|(_, counts)| counts).fold([0; 8], tally::add))
+    }
+
+    /// Each topic with its counts by quarter.
+    pub fn by_topic(&self) -> impl Iterator<Item = (Word, impl Iterator<Item = (Month, [i32; 3])> + Clone)> {
+        let runs = self.topics.entries().chunk_by(|a, b| a.0.0 == b.0.0);
+        runs.map(|run| (run[0].0.0, run.iter().map(|&((_, quarter), counts)| (quarter, counts))))
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.features.heap_bytes() + self.nouns.heap_bytes() + self.ratings.heap_bytes() + self.topics.heap_bytes()
+    }
+}
+
+/// Voices by their stars. The columns are: unrated, one to five stars when rounded, the hundredths of a star that
+/// the rounding took away, and voices that were mined.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ratings([i32; 8]);
+
+impl Ratings {
+    fn of(digest: &Digest) -> Self {
+        let mut counts = [0; 8];
+        let stars = digest.stay.rating.map_or(0.0, |rating| rating.round().clamp(1.0, 5.0));
+        counts[stars as usize] = 1;
+        counts[6] = digest.stay.rating.map_or(0, |rating| ((rating - stars) * 100.0).round() as i32);
+        counts[7] = i32::from(digest.mined);
+        Self(counts)
+    }
+
+    pub fn voices(self) -> i32 {
+        self.0[0] + self.rated()
+    }
+
+    pub fn mined(self) -> i32 {
+        self.0[7]
+    }
+
+    pub fn rated(self) -> i32 {
+        self.0[1..=5].iter().sum()
+    }
+
+    /// Voices whose rating rounds to `stars`, from 1 to 5.
+    pub fn with_stars(self, stars: usize) -> i32 {
+        self.0[stars]
+    }
+
+    /// The sum of the ratings.
+    pub fn stars(self) -> f64 {
+        (1..=5).map(|stars| stars as f64 * f64::from(self.0[stars])).sum::<f64>() + f64::from(self.0[6]) / 100.0
+    }
+
+    pub fn mean(self) -> Option<f64> {
+        (self.rated() > 0).then(|| self.stars() / f64::from(self.rated()))
+    }
+}

@@ -1,0 +1,77 @@
+//! A profile as one text column that SQL can still take apart: a line for each key, of its kind, its word and its
+//! numbers, between tabs. Packed profiles add up by being joined end to end.
+
+use super::{Month, Profile, Word};
+
+#[derive(Debug, thiserror::Error)]
+#[error("a stored profile is damaged")]
+pub struct Damaged;
+
+impl Profile {
+    pub fn pack(&self) -> String {
+        let mut packed = String::with_capacity(2 * self.heap_bytes() + 16);
+        let mut line = |kind: &str, word: &str, month: &[i32], counts: &[i32]| {
+            packed.extend([kind, "\t", word]);
+            for &number in month.iter().chain(counts) {
+                packed.extend(["\t", itoa::Buffer::new().format(number)]);
+            }
+            packed.push('\n');
+        };
+        line("r", "", &[], &[self.reviews, self.mined]);
+        self.ratings.iter().for_each(|(month, counts)| line("m", "", &[month.0], &counts));
+        self.topics.iter().for_each(|((topic, month), counts)| line("t", topic.as_str(), &[month.0], &counts));
+        self.features.iter().for_each(|(feature, counts)| line("f", feature.as_str(), &[], &counts));
+        self.nouns.iter().for_each(|(noun, counts)| line("n", noun.as_str(), &[], &counts));
+        packed
+    }
+
+    pub fn unpack(packed: &str) -> Result<Self, Damaged> {
+        let (mut reviews, mut mined) = (0, 0);
+        let (mut ratings, mut topics, mut features, mut nouns) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut cells = Cells(packed);
+        while !cells.0.is_empty() {
+            match (cells.text()?, cells.text()?) {
+                ("r", _) => {
+                    reviews += cells.number()?;
+                    mined += cells.number()?;
+                }
+                ("m", _) => ratings.push((Month(cells.number()?), cells.counts()?)),
+                ("t", topic) => topics.push(((Word::new(topic), Month(cells.number()?)), cells.counts()?)),
+                ("f", feature) => features.push((Word::new(feature), cells.counts()?)),
+                ("n", noun) => nouns.push((Word::new(noun), cells.counts()?)),
+                _ => return Err(Damaged),
+            }
+        }
+        Ok(Self {
+            reviews,
+            mined,
+            features: features.into_iter().collect(),
+            nouns: nouns.into_iter().collect(),
+            ratings: ratings.into_iter().collect(),
+            topics: topics.into_iter().collect(),
+        })
+    }
+}
+
+struct Cells<'a>(&'a str);
+
+impl<'a> Cells<'a> {
+    fn text(&mut self) -> Result<&'a str, Damaged> {
+        let end = self.0.bytes().position(|byte| byte == b'\t' || byte == b'\n').ok_or(Damaged)?;
+        let cell = &self.0[..end];
+        self.0 = &self.0[end + 1..];
+        Ok(cell)
+    }
+
+    fn number(&mut self) -> Result<i32, Damaged> {
+        self.text()?.parse().map_err(|_| Damaged)
+    }
+
+    fn counts<const N: usize>(&mut self) -> Result<[i32; N], Damaged> {
+        let mut counts = [0; N];
+        for count in &mut counts {
+            *count = self.number()?;
+        }
+        Ok(counts)
+    }
+}

@@ -12,6 +12,8 @@ const UNUSED: [&str; 5] = ["ecpg", "pgtypes", "pg_ctl", "_and_", "euc2004"];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    // sqlx embeds this folder, but cannot tell cargo of a new file in it.
+    println!("cargo::rerun-if-changed=migrations");
     let mut list = String::new();
     if let Some(runtime) = runtime_folder() {
         for file in files_under(&runtime)? {

@@ -19,4 +19,6 @@ pub mod ranking;
 
 pub mod record;
 
+pub mod store;
+
 pub mod text;

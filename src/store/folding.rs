@@ -1,0 +1,86 @@
+//! Folding changes into hotels' profile rows, and clearing them from the feed.
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use tokio::task::block_in_place;
+
+use super::{Error, Result, Store, Write, transaction::Lock};
+use crate::profile::Profile;
+
+/// Changes folded in one transaction, unless a single hotel has more.
+const FOLD_CHANGES: i64 = 10_000;
+/// Hotels folded in one transaction, which bounds how long an erasure can wait for it.
+const FOLD_HOTELS: usize = 200;
+
+impl Store {
+    /// Folds every change that is waiting. Processes that fold at once take turns.
+    pub async fn fold(&self) -> Result<()> {
+        let select = "SELECT hotel, count(*) FROM unfolded GROUP BY hotel ORDER BY hotel";
+        let waiting: Vec<(String, i64)> = sqlx::query_as(select).fetch_all(&self.pool).await?;
+        let (mut hotels, mut changes) = (Vec::new(), 0);
+        for (place, (hotel, count)) in waiting.iter().enumerate() {
+            hotels.push(hotel.as_str());
+            changes += count;
+            if changes >= FOLD_CHANGES || hotels.len() == FOLD_HOTELS || place + 1 == waiting.len() {
+                let mut write = self.write().await?;
+                write.lock(Lock::Folding, [""]).await?;
+                write.fold(&hotels).await?;
+                write.commit().await?;
+                (hotels, changes) = (Vec::new(), 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes folded changes that every live replica has had time to read.
+    pub async fn prune(&self) -> Result<()> {
+        let delete = "DELETE FROM changes c WHERE at < now() - (SELECT feed_retention FROM settings)
+                      AND NOT EXISTS (SELECT FROM unfolded u WHERE (u.hotel, u.change) = (c.hotel, c.id))";
+        let mut write = self.write().await?;
+        write.lock(Lock::Folding, [""]).await?;
+        sqlx::query(delete).execute(&mut *write.0).await?;
+        write.commit().await
+    }
+}
+
+impl Write {
+    async fn fold(&mut self, hotels: &[&str]) -> Result<()> {
+        let take = "WITH taken AS (DELETE FROM unfolded WHERE hotel = ANY($1) RETURNING change)
+                    SELECT c.hotel,
+                        concat((SELECT counts FROM hotel_profiles WHERE hotel = c.hotel), string_agg(c.counts, '')),
+                        sum(greatest(cardinality(added), cardinality(removed), 1))
+                    FROM taken JOIN changes c ON c.id = taken.change GROUP BY c.hotel";
+        let rows: Vec<(String, String, i64)> = sqlx::query_as(take).bind(hotels).fetch_all(&mut *self.0).await?;
+        let repack = |(_, counts, _): &(_, String, _)| Ok(Profile::unpack(counts).map_err(Error::damaged)?.pack());
+        let counts = block_in_place(|| rows.par_iter().with_min_len(8).map(repack).collect::<Result<Vec<_>>>())?;
+        let put = "WITH counted AS (UPDATE settings SET edits = edits + $3 WHERE $3 > 0)
+                   INSERT INTO hotel_profiles SELECT unnest($1), unnest($2)
+                   ON CONFLICT (hotel) DO UPDATE SET counts = excluded.counts";
+        sqlx::query(put)
+            .bind(rows.iter().map(|row| row.0.as_str()).collect_vec())
+            .bind(counts)
+            .bind(rows.iter().map(|row| row.2).sum::<i64>())
+            .execute(&mut *self.0)
+            .await?;
+        Ok(())
+    }
+
+    /// Leaves no trace of deleted reviews' words in profiles or the feed, for these hotels and any that the guest with
+    /// this fingerprint recently wrote of. Their changes turn into orders to reload. For a write that is alone.
+    pub async fn scrub(&mut self, hotels: &[&str], guest: Option<i64>) -> Result<()> {
+        let select = "SELECT unnest($1) UNION SELECT hotel FROM changes WHERE $2 = ANY(guests)";
+        let hotels: Vec<String> = sqlx::query_scalar(select).bind(hotels).bind(guest).fetch_all(&mut *self.0).await?;
+        let hotels = hotels.iter().map(String::as_str).collect_vec();
+        for some in hotels.chunks(FOLD_HOTELS) {
+            self.fold(some).await?;
+        }
+        let blank = "WITH empty AS (DELETE FROM hotel_profiles WHERE hotel = ANY($1) AND counts = $2),
+                         blanked AS (
+                             UPDATE changes SET kind = 'reload', counts = '', added = '{}', removed = '{}'
+                             WHERE hotel = ANY($1) AND kind <> 'reload'
+                         )
+                     INSERT INTO changes (hotel, kind) SELECT unnest($1), 'reload'";
+        sqlx::query(blank).bind(&hotels).bind(Profile::default().pack()).execute(&mut *self.0).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,88 @@
+//! Every line of SQL.
+
+mod calendar;
+mod error;
+mod feed;
+mod folding;
+mod guests;
+mod hotels;
+mod models;
+mod reviews;
+mod settings;
+mod tombstones;
+mod transaction;
+
+use std::time::Duration;
+
+pub use error::{Error, Result};
+pub use feed::{Change, ChangeKind, Cursor, Status};
+pub use models::Staleness;
+pub use reviews::{ReviewFilter, StoredReview};
+pub use settings::DomainSource;
+use sqlx::{
+    Connection, PgConnection, PgPool,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+pub use tombstones::{HashKey, Subject, Tombstone};
+pub use transaction::{Snapshot, Write};
+
+/// How long to wait for a free connection before calling the database unavailable.
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
+
+#[derive(Clone)]
+pub struct Store {
+    pool: PgPool,
+}
+
+impl Store {
+    /// Connects and migrates.
+    pub async fn open(url: &str, connections: u32) -> Result<Self> {
+        let options = url.parse::<PgConnectOptions>()?.application_name("betterstay");
+        // A pool would retry in silence, and then report only that it timed out.
+        let connecting = tokio::time::timeout(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(&options));
+        let mut connection = connecting.await.map_err(|_| Error::Unreachable)??;
+        migrate(&mut connection).await?;
+        connection.close().await?;
+        Ok(Self::pooled(options, connections))
+    }
+
+    fn pooled(options: PgConnectOptions, connections: u32) -> Self {
+        let pool = PgPoolOptions::new().max_connections(connections).acquire_timeout(ACQUIRE_TIMEOUT);
+        Self { pool: pool.connect_lazy_with(options) }
+    }
+
+    /// The same database through a connection of its own, for work that must not queue behind requests.
+    pub fn dedicated(&self) -> Self {
+        Self::pooled((*self.pool.connect_options()).clone(), 1)
+    }
+}
+
+async fn migrate(connection: &mut PgConnection) -> Result<()> {
+    // One transaction, because a session's lock does not hold behind a pooler.
+    let begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL client_min_messages = warning;
+                 SELECT pg_advisory_xact_lock(25203, 0)";
+    let mut tx = connection.begin_with(begin).await?;
+    let (encoding, version): (String, i32) =
+        sqlx::query_as("SELECT current_setting('server_encoding'), current_setting('server_version_num')::integer")
+            .fetch_one(&mut *tx)
+            .await?;
+    if encoding != "UTF8" || version < 15_00_00 {
+        let found = format!("this is Postgres {} with {encoding}", version / 10_000);
+        return Err(Error::Incompatible(format!("betterstay needs Postgres 15 or later and a UTF8 database; {found}")));
+    }
+    // Migrations from a newer release are fine as long as `oldest_reader` says so.
+    sqlx::migrate!().set_ignore_missing(true).set_locking(false).run_direct(None, &mut *tx, false).await?;
+    check_readable(sqlx::query_scalar("SELECT oldest_reader FROM settings").fetch_one(&mut *tx).await?)?;
+    Ok(tx.commit().await?)
+}
+
+fn check_readable(oldest_reader: i64) -> Result<()> {
+    let known = sqlx::migrate!().iter().map(|migration| migration.version).max().unwrap_or(0);
+    if known >= oldest_reader {
+        return Ok(());
+    }
+    Err(Error::Incompatible(format!(
+        "a newer betterstay has upgraded this database: it needs schema version {oldest_reader}, and this binary \
+         knows only {known}. Run the newer release"
+    )))
+}

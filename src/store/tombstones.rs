@@ -1,0 +1,98 @@
+//! The record of what was deleted, kept as keyed hashes so that it names nobody.
+
+use foldhash::HashMap;
+use futures_util::{Stream, StreamExt};
+use itertools::Itertools;
+use jiff::Timestamp;
+use sqlx::Row;
+
+use super::{Error, Result, Snapshot, Write, calendar::Sql};
+use crate::record::{GuestId, ReviewId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject<'a> {
+    Review(&'a ReviewId),
+    Guest(&'a GuestId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct HashKey(pub [u8; 32]);
+
+impl HashKey {
+    pub fn hash(&self, subject: Subject<'_>) -> [u8; 32] {
+        let (kind, id) = match subject {
+            Subject::Review(id) => (b"r", id.as_str()),
+            Subject::Guest(id) => (b"g", id.as_str()),
+        };
+        blake3::Hasher::new_keyed(&self.0).update(kind).update(id.as_bytes()).finalize().into()
+    }
+
+    /// How the feed and the cache name a guest.
+    pub fn fingerprint(&self, guest: &GuestId) -> i64 {
+        let hash = self.hash(Subject::Guest(guest));
+        i64::from_le_bytes(std::array::from_fn(|i| hash[i]))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tombstone {
+    pub key: HashKey,
+    pub hash: [u8; 32],
+    pub deleted_at: Timestamp,
+}
+
+impl Snapshot {
+    pub fn tombstones(&mut self) -> impl Stream<Item = Result<Tombstone>> {
+        let select = "SELECT hash_keys[key], hash, deleted_at FROM tombstones, settings ORDER BY hash";
+        sqlx::query(select).fetch(&mut *self.0).map(|row| {
+            let row = row?;
+            let deleted_at = row.try_get::<Sql<Timestamp>, _>(2)?.0;
+            Ok(Tombstone { key: HashKey(row.try_get(0)?), hash: row.try_get(1)?, deleted_at })
+        })
+    }
+}
+
+impl Write {
+    /// The database's own key comes first.
+    pub async fn hash_keys(&mut self) -> Result<Vec<HashKey>> {
+        let keys: Vec<[u8; 32]> = sqlx::query_scalar("SELECT hash_keys FROM settings").fetch_one(&mut *self.0).await?;
+        if keys.is_empty() {
+            return Err(Error::damaged("settings.hash_keys is empty"));
+        }
+        Ok(keys.into_iter().map(HashKey).collect())
+    }
+
+    /// When each of `subjects` was last deleted, if ever.
+    pub async fn deletions<'a>(
+        &mut self,
+        keys: &[HashKey],
+        subjects: impl Iterator<Item = Subject<'a>>,
+    ) -> Result<HashMap<Subject<'a>, Timestamp>> {
+        let by_hash: HashMap<_, _> =
+            subjects.flat_map(|subject| keys.iter().map(move |key| (key.hash(subject), subject))).collect();
+        let select = "SELECT hash, deleted_at FROM tombstones WHERE hash = ANY($1) ORDER BY deleted_at";
+        let rows: Vec<([u8; 32], Sql<Timestamp>)> =
+            sqlx::query_as(select).bind(by_hash.keys().collect_vec()).fetch_all(&mut *self.0).await?;
+        Ok(rows.into_iter().map(|(hash, at)| (by_hash[&hash], at.0)).collect())
+    }
+
+    /// Stores tombstones, under whatever keys they have. Answers with the hashes that were new or got a later time.
+    pub async fn bury(&mut self, tombstones: &[Tombstone]) -> Result<Vec<[u8; 32]>> {
+        for key in tombstones.iter().map(|tombstone| tombstone.key).unique() {
+            let adopt = "UPDATE settings SET hash_keys = hash_keys || $1 WHERE $1 <> ALL(hash_keys)";
+            sqlx::query(adopt).bind(key.0).execute(&mut *self.0).await?;
+        }
+        let upsert = "INSERT INTO tombstones
+                      SELECT hash, min(array_position(hash_keys, key)), max(at)
+                      FROM unnest($1, $2, $3) AS given (hash, key, at), settings GROUP BY hash ORDER BY hash
+                      ON CONFLICT (hash) DO UPDATE SET deleted_at = excluded.deleted_at
+                      WHERE tombstones.deleted_at < excluded.deleted_at
+                      RETURNING hash";
+        Ok(sqlx::query_scalar(upsert)
+            .bind(tombstones.iter().map(|tombstone| tombstone.hash).collect_vec())
+            .bind(tombstones.iter().map(|tombstone| tombstone.key.0).collect_vec())
+            .bind(tombstones.iter().map(|tombstone| Sql(tombstone.deleted_at)).collect_vec())
+            .fetch_all(&mut *self.0)
+            .await?)
+    }
+}

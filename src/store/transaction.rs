@@ -1,0 +1,88 @@
+//! The two kinds of transaction, and the locks that keep writers apart.
+//!
+//! Every lock is advisory, so it also covers a row that does not exist yet. A writer takes the gate, then reviews,
+//! then guests, each in rising order, and so cannot deadlock.
+
+use itertools::Itertools;
+use sqlx::{Postgres, Transaction};
+
+use super::{Result, Store};
+
+/// Ids share this many locks of each kind, which keeps a large batch inside Postgres's lock table.
+const STRIPES: i32 = 256;
+
+/// The first half of each lock's key. Migrations take 25203, and the gate is 25204.
+#[derive(Clone, Copy)]
+pub(super) enum Lock {
+    Reviews = 25205,
+    Guests,
+    Hotels,
+    Folding,
+    Fitting,
+}
+
+/// A plan made while a table was small must not go on scanning it once it is large.
+macro_rules! by_index {
+    () => {
+        "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
+         SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off;"
+    };
+}
+
+/// The timeout frees the locks of a writer that has frozen or lost its network.
+macro_rules! begin_write {
+    ($gate:literal) => {
+        concat!(
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s';",
+            by_index!(),
+            $gate
+        )
+    };
+}
+
+/// A transaction that writes. Dropping it rolls it back.
+pub struct Write(pub(super) Transaction<'static, Postgres>);
+
+/// A read-only transaction that sees the database at one moment.
+pub struct Snapshot(pub(super) Transaction<'static, Postgres>);
+
+impl Store {
+    pub async fn write(&self) -> Result<Write> {
+        Ok(Write(self.pool.begin_with(begin_write!("SELECT pg_advisory_xact_lock_shared(25204, 0)")).await?))
+    }
+
+    /// Waits for other writers and keeps them out, for the rare write that cannot name its rows in advance.
+    pub async fn write_alone(&self) -> Result<Write> {
+        Ok(Write(self.pool.begin_with(begin_write!("SELECT pg_advisory_xact_lock(25204, 0)")).await?))
+    }
+
+    /// For reading whole tables.
+    pub async fn snapshot(&self) -> Result<Snapshot> {
+        Ok(Snapshot(
+            self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off").await?,
+        ))
+    }
+
+    /// For reading a few rows, often.
+    pub async fn glimpse(&self) -> Result<Snapshot> {
+        let begin = concat!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", by_index!());
+        Ok(Snapshot(self.pool.begin_with(begin).await?))
+    }
+}
+
+impl Write {
+    /// A statement of its own, since only the next one sees what the lock's last holder wrote.
+    pub(super) async fn lock<'a>(&mut self, kind: Lock, ids: impl IntoIterator<Item = &'a str>) -> Result<()> {
+        let stripe = |id: &str| i32::from(blake3::hash(id.as_bytes()).as_bytes()[0]) % STRIPES;
+        sqlx::query("SELECT count(pg_advisory_xact_lock($1, stripe)) FROM unnest($2) stripe")
+            .bind(kind as i32)
+            .bind(ids.into_iter().map(stripe).sorted_unstable().dedup().collect_vec())
+            .execute(&mut *self.0)
+            .await?;
+        Ok(())
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        Ok(self.0.commit().await?)
+    }
+}

@@ -1,6 +1,7 @@
 //! The ranking methods, one to a module, and the pool that they all rank.
 
 pub mod better_than_this;
+pub mod default;
 
 pub mod pool;
 

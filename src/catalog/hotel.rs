@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::Opinions;
 use crate::{
-    fit::Model,
+    fit::{Latent, Model},
     mining::Domain,
     profile::Profile,
+    ranking::rus::Label,
     record::{HotelInfo, city_key},
 };
 
@@ -20,6 +21,8 @@ pub struct Hotel {
     pub model: Arc<Model>,
     pub domain: Arc<Domain>,
     opinions: OnceLock<Opinions>,
+    labels: OnceLock<Box<[Label]>>,
+    latent: OnceLock<Latent>,
 }
 
 impl Hotel {
@@ -32,11 +35,25 @@ impl Hotel {
             model,
             domain,
             opinions: OnceLock::new(),
+            labels: OnceLock::new(),
+            latent: OnceLock::new(),
         }
     }
 
     pub(super) fn warm(&self) {
         self.opinions();
+        self.labels();
+    }
+
+    /// What its reviewers discuss most, for RUS.
+    pub fn labels(&self) -> &[Label] {
+        self.labels.get_or_init(|| Label::of_profile(&self.profile, &self.domain))
+    }
+
+    /// Its place in FunkSVD.
+    pub fn latent(&self) -> &Latent {
+        let Model { funk_svd, priors, .. } = &*self.model;
+        self.latent.get_or_init(|| funk_svd.fold_in_hotel(&self.info.id, self.profile.all_ratings(), priors.rating))
     }
 
     pub fn opinions(&self) -> &Opinions {

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A rating from here up is a stay that the guest loved.
-const LOVED: f64 = 4.5;
+pub const LOVED: f64 = 4.5;
 
 pub struct History {
     pub domain: Arc<Domain>,

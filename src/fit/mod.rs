@@ -1,11 +1,15 @@
 //! Everything learned from the corpus. The same counts always give the same model.
 
 mod corpus;
+mod funk_svd;
 mod history;
 mod priors;
+#[cfg(test)]
+pub(crate) mod sketch;
 
 pub use corpus::{Corpus, Visit};
-pub use history::{Case, History, Past};
+pub use funk_svd::{FunkSvd, Latent};
+pub use history::{Case, History, LOVED, Past};
 pub use priors::{Priors, TopicPrior};
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +20,7 @@ pub struct Model {
     #[serde(skip)]
     pub id: i64,
     pub priors: Priors,
+    pub funk_svd: FunkSvd,
 }
 
 impl Model {
@@ -25,7 +30,8 @@ impl Model {
 
     pub fn fit(corpus: &Corpus, weights: &Weights) -> Self {
         let Weights {} = weights;
-        Self { id: 0, priors: Priors::fit(corpus) }
+        let priors = Priors::fit(corpus);
+        Self { id: 0, funk_svd: FunkSvd::fit(corpus, priors.rating), priors }
     }
 }
 

@@ -1,10 +1,16 @@
 //! A guest: where they stayed, and the counts of what they wrote.
 
+use std::sync::OnceLock;
+
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 use super::Profile;
-use crate::record::{HotelId, ReviewId};
+use crate::{
+    mining::Domain,
+    ranking::rus::Label,
+    record::{HotelId, ReviewId},
+};
 
 /// One visible review by a guest. It is stored as postcard, so its fields are part of the database format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,11 +33,17 @@ pub struct Guest {
     pub profile: Profile,
     /// Sorted by hotel, then date, then review id.
     pub stays: Vec<Stay>,
+    labels: OnceLock<Box<[Label]>>,
 }
 
 impl Guest {
     pub fn new(profile: Profile, stays: Vec<Stay>) -> Self {
-        Self { profile, stays }
+        Self { profile, stays, labels: OnceLock::new() }
+    }
+
+    /// What they discuss most, for RUS. It is kept, so a guest must not outlive a change of domain.
+    pub fn labels(&self, domain: &Domain) -> &[Label] {
+        self.labels.get_or_init(|| Label::of_profile(&self.profile, domain))
     }
 
     /// The stays that count: the latest at each hotel, in the order of hotel ids.

@@ -4,6 +4,7 @@ pub mod better_than_this;
 pub mod default;
 
 pub mod pool;
+pub mod rus;
 
 use serde::Serialize;
 use utoipa::ToSchema;

@@ -5,4 +5,4 @@ mod lemma;
 mod sense;
 
 pub use lemma::noun_lemma;
-pub use sense::Sense;
+pub use sense::{NearAncestor, Sense};

@@ -17,7 +17,25 @@ pub(super) struct Ancestor {
     distance: u8,
 }
 
+/// An ancestor through which a sense can reach some similarity with another.
+pub struct NearAncestor {
+    pub sense: Sense,
+    /// From the sense up to it.
+    pub steps: u8,
+    /// How far below it the other may lie.
+    pub spare_steps: u8,
+}
+
 impl Sense {
+    pub fn count() -> usize {
+        DATABASE.synsets.len()
+    }
+
+    /// A dense number below `count`, for tables indexed by sense.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
     /// The most frequent sense of a lowercase noun lemma, if WordNet has the word.
     pub fn of(lemma: &str) -> Option<Self> {
         DATABASE.nouns.get(lemma).map(|noun| Self(noun.first_synset))
@@ -34,6 +52,16 @@ impl Sense {
         let (from_self, from_other) = self.least_common_subsumer(other);
         let depth = f64::from(from_self.greatest_depth);
         2.0 * depth / (2.0 * depth + f64::from(from_self.distance + from_other.distance))
+    }
+
+    /// The only possible subsumers of this sense and one that is at least `similarity` alike.
+    pub fn near_ancestors(self, similarity: f64) -> impl Iterator<Item = NearAncestor> {
+        // Wu-Palmer's formula solved for the two distances together, nudged up against rounding.
+        let steps_per_depth = 2.0 / similarity - 2.0 + 1e-9;
+        self.lineage().iter().filter_map(move |&Ancestor { sense, greatest_depth, distance, .. }| {
+            let spare_steps = ((steps_per_depth * f64::from(greatest_depth)) as u8).checked_sub(distance)?;
+            Some(NearAncestor { sense, steps: distance, spare_steps })
+        })
     }
 
     /// The subsumer as each of the two sees it. Among equally deep ones NLTK prefers `self`, then the first by name.
@@ -87,7 +115,7 @@ impl Sense {
     }
 
     fn synset(self) -> &'static Synset {
-        &DATABASE.synsets[self.0 as usize]
+        &DATABASE.synsets[self.index()]
     }
 }
 

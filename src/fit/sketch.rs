@@ -1,0 +1,39 @@
+//! Reviews written down as just their rating and nouns, for tests.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use jiff::civil::{Date, date};
+
+use super::{History, Past};
+use crate::{
+    catalog::Catalog,
+    mining::Domain,
+    profile::{Digest, Stay, Word},
+    record::HotelInfo,
+};
+
+pub fn review(guest: &str, hotel: &str, rating: f64, nouns: &str) -> Digest {
+    let (review, date) = (format!("{guest} at {hotel}").as_str().into(), Some(date(2020, 1, 1)));
+    Digest {
+        guest: Some(guest.into()),
+        stay: Stay { hotel: hotel.into(), date, review, rating: Some(rating) },
+        mined: true,
+        features: Default::default(),
+        nouns: nouns.split_whitespace().map(|noun| (Word::new(noun), [1])).collect(),
+        stances: Vec::new(),
+    }
+}
+
+pub fn history(reviews: impl IntoIterator<Item = Digest>) -> History {
+    let reviews = Vec::from_iter(reviews);
+    let hotels = reviews.iter().map(|review| review.stay.hotel.clone()).unique().map(HotelInfo::bare).collect();
+    History::new(Arc::new(Domain::hotels()), hotels, reviews)
+}
+
+/// The guests and the fitted catalog that these reviews make.
+pub fn fitted(reviews: impl IntoIterator<Item = Digest>) -> (Past, Catalog) {
+    let past = history(reviews).as_of(Date::MAX);
+    let catalog = past.catalog(&Default::default());
+    (past, catalog)
+}

@@ -1,0 +1,69 @@
+//! Sections 3.1 and 3.3: the words that stand for what a guest or a hotel's reviewers discuss most.
+
+use super::{
+    MOST_LABELS,
+    cluster::{Cluster, top_clusters},
+    noun::Noun,
+};
+use crate::{
+    mining::Domain,
+    profile::{Profile, Word},
+    text::wordnet::Sense,
+};
+
+/// A cluster's name. It has the sense of the cluster's seed, whatever else the word can mean.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Label(pub(super) Noun);
+
+impl Label {
+    /// The labels of a profile's top clusters, as many as any `k` can ask for.
+    pub fn of_profile(profile: &Profile, domain: &Domain) -> Box<[Self]> {
+        let nouns = profile.nouns.iter().filter(|&(word, _)| is_specific(word, domain));
+        top_clusters(nouns.map(|(word, [frequency])| (word, frequency)), MOST_LABELS).iter().map(Self::of).collect()
+    }
+
+    /// The word in every member's list of synonyms, the most frequent if several are, or else the most frequent member.
+    fn of(cluster: &Cluster) -> Self {
+        let synonyms = |noun: &Noun| noun.sense.into_iter().flat_map(Sense::synonyms);
+        let shared = |word: &&str| cluster.iter().all(|noun| synonyms(noun).any(|synonym| synonym == *word));
+        let seed = cluster[0];
+        let name = cluster.iter().map(|noun| noun.word.as_str()).chain(synonyms(&seed)).find(shared);
+        Self(Noun { word: name.map_or(seed.word, Word::new), ..seed })
+    }
+
+    pub fn text(&self) -> &'static str {
+        self.0.word.as_str()
+    }
+
+    /// Equation 2.
+    pub fn similarity(&self, other: &Self) -> f64 {
+        self.0.similarity(other.0)
+    }
+}
+
+/// Nouns that nearly every review uses would give every hotel the same labels, and so the same rank.
+pub(super) fn is_specific(word: Word, domain: &Domain) -> bool {
+    !domain.is_general_for_rus(word.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn label(cluster: &str) -> &'static str {
+        Label::of(&cluster.split(' ').map(|word| Noun::of(Word::new(word))).collect()).text()
+    }
+
+    #[test]
+    fn a_synonym_of_every_member_is_the_label() {
+        assert_eq!(label("automobile car"), "automobile");
+        // A cab is first of all a driver's compartment, so "taxi" is not among its synonyms.
+        assert_eq!(label("taxi cab"), "cab");
+    }
+
+    #[test]
+    fn without_one_the_most_frequent_member_is() {
+        assert_eq!(label("breakfast lunch dinner"), "breakfast");
+        assert_eq!(label("humbucker"), "humbucker");
+    }
+}

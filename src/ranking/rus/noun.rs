@@ -1,0 +1,36 @@
+//! Profile words as WordNet nouns, and Equation 2 between them.
+
+use std::sync::OnceLock;
+
+use crate::{profile::Word, text::wordnet::Sense};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Noun {
+    pub word: Word,
+    /// Its most frequent sense.
+    pub sense: Option<Sense>,
+}
+
+type Page = Box<[OnceLock<Option<Sense>>]>;
+
+/// Each word's sense by the word's number. Page `n` holds 2ⁿ words, so the table grows without moving or locking.
+static SENSES: [OnceLock<Page>; 33] = [const { OnceLock::new() }; 33];
+
+impl Noun {
+    pub fn of(word: Word) -> Self {
+        let number = word.index() + 1;
+        let first = 1 << number.ilog2();
+        let page = SENSES[number.ilog2() as usize].get_or_init(|| vec![OnceLock::new(); first].into());
+        Self { word, sense: *page[number - first].get_or_init(|| Sense::of(word.as_str())) }
+    }
+
+    /// Equation 2. A word that WordNet lacks is similar only to itself.
+    pub fn similarity(self, other: Self) -> f64 {
+        match (self.sense, other.sense) {
+            // NLTK puts a few senses with two hypernyms, such as "dog", below 1 with themselves.
+            (Some(ours), Some(theirs)) if ours == theirs => 1.0,
+            (Some(ours), Some(theirs)) => ours.similarity(theirs),
+            _ => f64::from(self.word == other.word),
+        }
+    }
+}

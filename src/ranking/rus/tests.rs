@@ -1,0 +1,79 @@
+//! One small example, worked through every step.
+
+use super::*;
+use crate::fit::{
+    Past,
+    sketch::{fitted, review},
+};
+
+fn example() -> (Past, Catalog) {
+    let damning = (0..9).map(|critic| review(&critic.to_string(), "dire", 1.0, "breakfast dog"));
+    let others = [
+        review("ann", "home", 4.0, "room room room night night breakfast breakfast lunch dog dog wifi"),
+        review("bob", "diner", 4.0, "dinner dinner dinner music music hotel cat"),
+        review("bob", "kennel", 4.0, "dog music"),
+        review("cy", "grand kennel", 5.0, "dog music"),
+        review("dee", "silent", 5.0, ""),
+    ];
+    let content = (0..20).map(|guest| review(&format!("g{guest}"), "home", 4.0, ""));
+    fitted(damning.chain(others).chain(content))
+}
+
+fn texts(labels: &[Label]) -> Vec<&str> {
+    labels.iter().map(Label::text).collect()
+}
+
+#[test]
+fn labels_are_the_top_clusters_without_general_nouns() {
+    let (past, catalog) = example();
+    let labels = |k| texts(Rus::new(&catalog, past.guests.get("ann"), k).labels).join(" ");
+    assert_eq!([labels(1), labels(2), labels(10)], ["breakfast", "breakfast dog", "breakfast dog wifi"]);
+}
+
+#[test]
+fn the_rank_is_the_closest_pair_of_labels_and_ties_go_to_the_predicted_rating() {
+    let (past, catalog) = example();
+    let rus = Rus::new(&catalog, past.guests.get("ann"), 2);
+    let judge = |id| rus.judge(catalog.hotel(id).unwrap());
+    // Breakfast and dinner are each one step below "meal", which is seven deep.
+    assert_eq!(judge("diner").unwrap().rank, 14.0 / 16.0);
+    assert_eq!([judge("kennel"), judge("grand kennel"), judge("silent")].map(|it| it.unwrap().rank), [1.0, 1.0, 0.0]);
+    assert!(judge("grand kennel") > judge("kennel") && judge("kennel") > judge("diner"));
+    assert_eq!(judge("dire"), None);
+}
+
+#[test]
+fn average_linkage_is_the_mean_over_every_pair() {
+    let (_, catalog) = example();
+    let labels = catalog.hotel("home").unwrap().labels();
+    let pairs = labels.iter().map(|label| label.similarity(&labels[2])).collect_vec();
+    assert_eq!(average_linkage(labels, &labels[2..]), (pairs[0] + pairs[1] + 1.0) / 3.0);
+    assert_eq!(average_linkage(labels, &[]), 0.0);
+}
+
+#[test]
+fn a_stranger_gets_predicted_ratings_and_each_hotels_own_labels() {
+    let (_, catalog) = example();
+    let (rus, diner) = (Rus::new(&catalog, None, 2), catalog.hotel("diner").unwrap());
+    assert!(!rus.personalised());
+    assert_eq!(rus.judge(diner).unwrap().rank, rus.predict(diner));
+    assert_eq!(texts(rus.labels_for(diner)), ["dinner", "music"]);
+}
+
+#[test]
+fn the_closest_nouns_explain_a_label() {
+    let (past, catalog) = example();
+    let [breakfast, dog, _] = past.guests["ann"].labels(&catalog.domain) else { panic!() };
+    let closest = |label: &Label| label.closest_nouns(catalog.hotel("diner").unwrap());
+    assert_eq!(closest(breakfast).iter().map(|(noun, _)| noun.as_str()).collect_vec(), ["dinner", "cat", "music"]);
+    assert_eq!((closest(dog)[0].0.as_str(), closest(dog)[0].1), ("cat", 12.0 / 14.0));
+}
+
+#[test]
+fn nouns_that_tie_are_all_kept() {
+    let meals = "banquet brunch buffet dinner feast lunch luncheon supper teatime snack tiffin collation";
+    let (past, catalog) =
+        fitted([review("ann", "a", 4.0, "breakfast"), review("bob", "b", 4.0, &format!("music {meals}"))]);
+    let closest = past.guests["ann"].labels(&catalog.domain)[0].closest_nouns(catalog.hotel("b").unwrap());
+    assert!(closest.len() > 8 && closest.iter().all(|&(_, similarity)| similarity == 0.875), "{closest:?}");
+}

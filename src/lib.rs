@@ -5,6 +5,8 @@ pub mod catalog;
 
 pub mod cli;
 
+pub mod evaluate;
+
 pub mod fit;
 
 pub mod limits;

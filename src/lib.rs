@@ -23,4 +23,6 @@ pub mod record;
 
 pub mod store;
 
+pub mod synth;
+
 pub mod text;

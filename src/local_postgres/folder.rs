@@ -1,8 +1,8 @@
 //! The files through which the users of a local Postgres and its supervisor find each other.
 
 use std::{
-    fs::{self, DirBuilder, File, Permissions},
-    os::unix::fs::{DirBuilderExt, PermissionsExt},
+    fs::{self, File, Permissions},
+    os::unix::fs::{OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
@@ -23,8 +23,9 @@ pub struct Folder(PathBuf);
 
 impl Folder {
     pub fn create(path: &Path) -> Result<Self> {
-        DirBuilder::new().recursive(true).mode(0o700).create(path).context("cannot create the folder")?;
-        fs::set_permissions(path, Permissions::from_mode(0o700)).context("the folder belongs to another user")?;
+        fs::create_dir_all(path).context("cannot create the folder")?;
+        // A borrowed account may pass through to its cluster, and can open nothing else here.
+        fs::set_permissions(path, Permissions::from_mode(0o711)).context("the folder belongs to another user")?;
         Ok(Self(path.canonicalize()?))
     }
 
@@ -56,13 +57,11 @@ impl Folder {
     }
 
     pub fn open(&self, lock: Lock) -> Result<File> {
-        let path = self.0.join(match lock {
+        open_private(&self.0.join(match lock {
             Lock::Turn => "turn.lock",
             Lock::Users => "users.lock",
             Lock::Supervisor => "supervisor.lock",
-        });
-        let file = File::options().read(true).append(true).create(true).open(&path);
-        file.with_context(|| format!("cannot open {}", path.display()))
+        }))
     }
 
     /// Takes a lock exclusively, until the file is dropped.
@@ -71,4 +70,9 @@ impl Folder {
         file.lock()?;
         Ok(file)
     }
+}
+
+pub fn open_private(path: &Path) -> Result<File> {
+    let file = File::options().read(true).append(true).create(true).mode(0o600).open(path);
+    file.with_context(|| format!("cannot open {}", path.display()))
 }

@@ -27,7 +27,7 @@ const ADVICE: &str = "Install it (`apt install postgresql`, `dnf install postgre
 pub struct Installation {
     account: Account,
     bin: PathBuf,
-    /// Set where the programs do not know where their own libraries are.
+    /// Set for the carried programs, which do not know where their own libraries are.
     libraries: Option<PathBuf>,
 }
 
@@ -55,6 +55,8 @@ impl Installation {
         let mut command = self.account.command(&self.bin.join(program));
         if let Some(libraries) = &self.libraries {
             command.env(if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" }, libraries);
+            // It has no ICU data, without which `initdb` fails to list ICU's collations. We use none of them.
+            command.env("OLIPHAUNT_INTERNAL_SKIP_ICU_DISCOVERY", "1");
         }
         command
     }

@@ -18,7 +18,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::{
     POLL,
     cluster::Cluster,
-    folder::{Folder, Lock},
+    folder::{Folder, Lock, open_private},
 };
 
 /// How soon a dead server is noticed, and the pause between attempts to start one.
@@ -95,7 +95,7 @@ fn when_deserted(folder: &Folder) -> Result<Receiver<io::Result<File>>> {
 }
 
 fn start_server(folder: &Folder, cluster: &Cluster) -> Result<Child> {
-    let log = File::options().append(true).create(true).open(folder.log_file())?;
+    let log = open_private(&folder.log_file())?;
     let began = Instant::now();
     loop {
         let logged_before = usize::try_from(log.metadata()?.len())?;

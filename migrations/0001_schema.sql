@@ -56,6 +56,8 @@ CREATE INDEX ON reviews (hotel) WHERE hidden;
 -- Every `counts` column is a packed profile: lines of a kind, a word and numbers, between tabs.
 CREATE TABLE guest_profiles (
     guest text COLLATE "C" PRIMARY KEY,
+    reviews integer NOT NULL,
+    -- The hotel, date, id and rating of each of those reviews, as postcard.
     stays bytea NOT NULL,
     counts text NOT NULL
 ) WITH (toast_tuple_target = 8160);

@@ -2,27 +2,21 @@
 //! through them.
 
 pub mod catalog;
-
 pub mod cli;
-
 pub mod evaluate;
-
+pub mod explain;
 pub mod fit;
-
+pub mod http;
+pub mod ingest;
 pub mod limits;
-
 pub mod local_postgres;
-
 pub mod mining;
-
 pub mod profile;
-
 pub mod ranking;
-
+pub mod recommend;
 pub mod record;
-
+pub mod replica;
 pub mod store;
-
 pub mod synth;
-
 pub mod text;
+pub mod upkeep;

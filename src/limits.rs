@@ -2,6 +2,8 @@
 
 /// Bytes in a request body.
 pub const BODY_BYTES: usize = 32 << 20;
+/// Bytes in one row of a batch, and in the body of any other request.
+pub const OBJECT_BYTES: usize = 2 << 20;
 /// Rows in one `POST /reviews` or `POST /hotels`.
 pub const BATCH_ROWS: usize = 10_000;
 /// Bytes in a review's four text fields together.
@@ -18,6 +20,8 @@ pub const LIST_ITEMS: usize = 5000;
 pub const PAGE_WITH_REASONS: usize = 100;
 /// Items in any other page.
 pub const PAGE: usize = 5000;
+/// Items that a listing can skip.
+pub const OFFSET: usize = 1_000_000_000;
 /// Reasons per item.
 pub const REASONS: usize = 30;
 /// Quotes per reason.

@@ -1,5 +1,8 @@
 //! The `betterstay` command.
 
-fn main() -> anyhow::Result<()> {
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> anyhow::Result<std::process::ExitCode> {
     betterstay::cli::run()
 }

@@ -26,6 +26,6 @@ impl City {
 
     /// What guests say of its average hotel.
     pub fn average(&self) -> &Opinions {
-        self.average.get_or_init(|| Opinions::average(self.hotels()))
+        self.average.get_or_init(|| Opinions::average(self.hotels().map(|hotel| hotel.opinions().iter())))
     }
 }

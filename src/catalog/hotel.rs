@@ -21,6 +21,7 @@ pub struct Hotel {
     pub model: Arc<Model>,
     pub domain: Arc<Domain>,
     opinions: OnceLock<Opinions>,
+    feature_opinions: OnceLock<Opinions>,
     labels: OnceLock<Box<[Label]>>,
     latent: OnceLock<Latent>,
 }
@@ -35,6 +36,7 @@ impl Hotel {
             model,
             domain,
             opinions: OnceLock::new(),
+            feature_opinions: OnceLock::new(),
             labels: OnceLock::new(),
             latent: OnceLock::new(),
         }
@@ -54,6 +56,10 @@ impl Hotel {
     pub fn latent(&self) -> &Latent {
         let Model { funk_svd, priors, .. } = &*self.model;
         self.latent.get_or_init(|| funk_svd.fold_in_hotel(&self.info.id, self.profile.all_ratings(), priors.rating))
+    }
+
+    pub fn feature_opinions(&self) -> &Opinions {
+        self.feature_opinions.get_or_init(|| Opinions::of_features(&self.profile, &self.domain))
     }
 
     pub fn opinions(&self) -> &Opinions {

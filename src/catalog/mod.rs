@@ -87,6 +87,11 @@ impl Catalog {
         self.cities.values().flat_map(|city| city.hotels())
     }
 
+    /// Visible reviews in all.
+    pub fn reviews(&self) -> i64 {
+        self.hotels().map(|hotel| i64::from(hotel.profile.reviews)).sum()
+    }
+
     pub fn listings(&self) -> impl Iterator<Item = Listing> {
         self.hotels().map(|hotel| (hotel.info.clone(), hotel.profile.clone()))
     }

@@ -1,10 +1,12 @@
 //! What guests think of a hotel, topic by topic: the counts, weighted by age and smoothed.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
-use super::Hotel;
 use crate::{
     fit::Priors,
+    mining::Domain,
     profile::{Profile, Word},
 };
 
@@ -14,6 +16,8 @@ const HALF_LIFE_MONTHS: f64 = 24.0;
 const PRIOR_VOICES: f64 = 4.0;
 /// An average needs no more hotels than this, however large the pool.
 const AVERAGED_HOTELS: usize = 400;
+/// A hotel's reasons are drawn from this many of its features.
+const LEADING_FEATURES: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opinion {
@@ -30,7 +34,7 @@ pub struct Opinion {
 
 impl Opinion {
     /// Smooths weighted counts of praise and complaints towards `typical`.
-    pub fn estimate(subject: Word, counts: [i32; 2], [praise, complaints]: [f64; 2], typical: f64, share: f64) -> Self {
+    fn estimate(subject: Word, counts: [i32; 2], [praise, complaints]: [f64; 2], typical: f64, share: f64) -> Self {
         let evidence = praise + complaints + PRIOR_VOICES;
         let sentiment = (praise - complaints + PRIOR_VOICES * typical) / evidence;
         // The variance of a Beta posterior, kept from vanishing when every voice agrees.
@@ -38,8 +42,31 @@ impl Opinion {
         Self { subject, positive: counts[0], negative: counts[1], sentiment, doubt, share }
     }
 
+    /// The opinion of a subject that nobody has spoken of.
+    pub fn none(subject: Word) -> Self {
+        Self::estimate(subject, [0; 2], [0.0; 2], 0.0, 0.0)
+    }
+
+    /// Features are not counted by date or by guest, so each mention is a voice.
+    pub fn of_feature(profile: &Profile, feature: Word) -> Option<Self> {
+        let [positive, negative, _] = profile.features.get(feature);
+        let share = (f64::from(positive + negative) / f64::from(profile.mined.max(1))).min(1.0);
+        let counts = [positive, negative];
+        (counts != [0; 2]).then(|| Self::estimate(feature, counts, counts.map(f64::from), 0.0, share))
+    }
+
     pub fn voices(&self) -> i32 {
         self.positive + self.negative
+    }
+
+    /// The share of voices that complain.
+    pub fn complaints(&self) -> f64 {
+        f64::from(self.negative) / f64::from(self.voices().max(1))
+    }
+
+    /// The sentiment of the plain counts.
+    pub fn observed(&self) -> Option<f64> {
+        (self.voices() > 0).then(|| 1.0 - 2.0 * self.complaints())
     }
 }
 
@@ -65,14 +92,24 @@ impl Opinions {
         Self(opinions.filter(|opinion| opinion.voices() > 0).collect())
     }
 
-    /// The mean over the hotels that have an opinion on each topic, with their counts summed.
-    pub fn average<'a>(hotels: impl ExactSizeIterator<Item = &'a Hotel>) -> Self {
+    /// The features that guests have most to say about, other than general ones.
+    pub(super) fn of_features(profile: &Profile, domain: &Domain) -> Self {
+        let said = profile.features.iter().map(|(word, [positive, negative, _])| (positive + negative, word));
+        let said = said.map(|(mentions, word)| (Reverse(mentions), word.as_str(), word));
+        let leading = said.sorted_unstable().filter(|(_, text, _)| !domain.is_general(text)).take(LEADING_FEATURES);
+        let opinions = leading.filter_map(|(_, _, word)| Opinion::of_feature(profile, word));
+        Self(opinions.sorted_by_key(|opinion| opinion.subject).collect())
+    }
+
+    /// Given each hotel's opinions, the mean over those that have one on each subject, with their counts summed.
+    pub fn average<'a>(hotels: impl ExactSizeIterator<Item = impl IntoIterator<Item = &'a Opinion>>) -> Self {
         let stride = hotels.len().div_ceil(AVERAGED_HOTELS).max(1);
         let mut sums: foldhash::HashMap<Word, (Opinion, f64)> = Default::default();
         let mut spoken_of = 0.0;
-        for opinions in hotels.step_by(stride).map(Hotel::opinions).filter(|opinions| !opinions.0.is_empty()) {
-            spoken_of += 1.0;
-            for &opinion in &opinions.0 {
+        for opinions in hotels.step_by(stride) {
+            let mut opinions = opinions.into_iter().peekable();
+            spoken_of += f64::from(opinions.peek().is_some());
+            for &opinion in opinions {
                 sums.entry(opinion.subject)
                     .and_modify(|(sum, hotels)| {
                         sum.positive += opinion.positive;

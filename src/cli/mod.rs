@@ -1,7 +1,16 @@
 //! The command line: one file per subcommand.
 
+mod database;
+mod export;
+mod import;
+mod logging;
+mod remine;
+mod serve;
 mod synth;
 
+use std::process::ExitCode;
+
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::local_postgres;
@@ -11,19 +20,53 @@ use crate::local_postgres;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    logs: logging::LogArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Migrate the database, load the profiles and serve the API and the console
+    Serve(serve::Args),
+    /// Load hotels and reviews from files, with or without a server running, and fit the models
+    Import(import::Args),
+    /// Write hotels, reviews, tombstones and ranking weights to standard output, as JSON Lines that `import` reads
+    Export(export::Args),
+    /// Mine stored reviews again, after an upgrade or to change the domain
+    Remine(remine::Args),
     /// Write a seeded synthetic data set of any size, as JSON Lines that `import` reads
     Synth(synth::Args),
     #[command(name = local_postgres::SUPERVISE_COMMAND, hide = true)]
     Supervise(local_postgres::SuperviseArgs),
 }
 
-pub fn run() -> anyhow::Result<()> {
-    match Cli::parse().command {
+pub fn run() -> Result<ExitCode> {
+    let cli = Cli::parse();
+    cli.logs.start()?;
+    let done = match cli.command {
+        Command::Serve(args) => block_on(serve::run(args)),
+        Command::Import(args) => return block_on(import::run(args)),
+        Command::Export(args) => block_on(export::run(args)),
+        Command::Remine(args) => block_on(remine::run(args)),
         Command::Synth(args) => synth::run(args),
         Command::Supervise(args) => local_postgres::supervise(args),
+    };
+    done.map(|()| ExitCode::SUCCESS)
+}
+
+fn block_on<T>(command: impl Future<Output = Result<T>>) -> Result<T> {
+    // Rayon's threads mine and fit in bulk. At a lower priority they take only the time that requests leave.
+    rayon::ThreadPoolBuilder::new().start_handler(|_| yield_to_requests()).build_global()?;
+    let runtime = tokio::runtime::Runtime::new()?;
+    let done = runtime.block_on(command);
+    // Background work is all transactions, which roll back, so the exit need not wait for it.
+    std::mem::forget(runtime);
+    done
+}
+
+fn yield_to_requests() {
+    // Only Linux sets this for one thread; elsewhere it would slow the whole process.
+    if cfg!(target_os = "linux") {
+        _ = rustix::process::nice(10);
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, ops::RangeInclusive};
 
+use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use crate::limits;
@@ -78,6 +79,14 @@ impl<'a> Fields<'a> {
         self.read(name, format_args!("a whole number from {} to {}", range.start(), range.end()), |value| {
             let count = value.as_u64().or_else(|| value.as_str()?.parse().ok())?;
             usize::try_from(count).ok().filter(|count| range.contains(count))
+        })
+    }
+
+    pub fn time(self, name: &str) -> Result<Option<Timestamp>, Invalid> {
+        self.read(name, "a time since 1970 with an offset, such as 2026-05-04T10:00:00Z", |value| {
+            // Postgres keeps microseconds, and a retry must compare equal to what was stored.
+            let micros = value.as_str()?.parse::<Timestamp>().ok()?.as_microsecond();
+            Timestamp::from_microsecond(micros).ok().filter(|_| micros >= 0)
         })
     }
 

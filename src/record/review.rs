@@ -30,6 +30,21 @@ pub struct Review {
     pub updated_at: Option<Timestamp>,
 }
 
+/// A review with its scale stated, so that it means the same when it is posted back under another default.
+#[derive(Serialize, ToSchema)]
+pub struct ScaledReview {
+    #[serde(flatten)]
+    review: Review,
+    /// Always 5.
+    scale: u8,
+}
+
+impl From<Review> for ScaledReview {
+    fn from(review: Review) -> Self {
+        Self { review, scale: 5 }
+    }
+}
+
 /// All that the miner sees of a review. An absent field is empty.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct ReviewText {
@@ -71,7 +86,7 @@ impl ReviewText {
             disliked: read("disliked")?.unwrap_or_default(),
             lang: fields.label("lang")?.unwrap_or_default(),
         };
-        if Field::ALL.iter().map(|&field| text.field(field).len()).sum::<usize>() > limits::TEXT_BYTES {
+        if text.bytes() > limits::TEXT_BYTES {
             let accepts = format!("at most {} bytes, with `title`, `liked` and `disliked`", limits::TEXT_BYTES);
             return Err(Invalid::field("text", accepts));
         }
@@ -85,6 +100,10 @@ impl ReviewText {
             Field::Liked => &self.liked,
             Field::Disliked => &self.disliked,
         }
+    }
+
+    pub fn bytes(&self) -> usize {
+        Field::ALL.iter().map(|&field| self.field(field).len()).sum()
     }
 
     pub fn is_blank(&self) -> bool {
@@ -151,11 +170,7 @@ impl ReviewPost {
             None => content_id(&hotel, guest.as_ref(), rating, date, &text),
         };
         let hidden = fields.flag("hidden")?;
-        let updated_at = fields.read("updated_at", "a time with an offset, such as 2026-05-04T10:00:00Z", |value| {
-            // Postgres keeps microseconds, and a retry must compare equal to what was stored.
-            let micros = value.as_str()?.parse::<Timestamp>().ok()?.as_microsecond();
-            Timestamp::from_microsecond(micros).ok().filter(|_| micros >= 0)
-        })?;
+        let updated_at = fields.time("updated_at")?;
         let review = Review { id, hotel, guest, rating, date, text, hidden: hidden.unwrap_or(false), updated_at };
         Ok(Self { review, states_hidden: hidden.is_some() })
     }

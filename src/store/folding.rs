@@ -23,7 +23,7 @@ impl Store {
             changes += count;
             if changes >= FOLD_CHANGES || hotels.len() == FOLD_HOTELS || place + 1 == waiting.len() {
                 let mut write = self.write().await?;
-                write.lock(Lock::Folding, [""]).await?;
+                write.lock(Lock::Folding, &[""]).await?;
                 write.fold(&hotels).await?;
                 write.commit().await?;
                 (hotels, changes) = (Vec::new(), 0);
@@ -37,7 +37,7 @@ impl Store {
         let delete = "DELETE FROM changes c WHERE at < now() - (SELECT feed_retention FROM settings)
                       AND NOT EXISTS (SELECT FROM unfolded u WHERE (u.hotel, u.change) = (c.hotel, c.id))";
         let mut write = self.write().await?;
-        write.lock(Lock::Folding, [""]).await?;
+        write.lock(Lock::Folding, &[""]).await?;
         sqlx::query(delete).execute(&mut *write.0).await?;
         write.commit().await
     }

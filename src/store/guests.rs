@@ -36,10 +36,14 @@ impl Store {
         guests(&self.pool, ids).await
     }
 
-    /// The guests with the most stays, who are the likeliest to come back.
-    pub async fn regular_guests(&self, limit: usize) -> Result<Vec<String>> {
-        let select = "SELECT guest FROM guest_profiles ORDER BY length(stays) DESC LIMIT $1";
-        Ok(sqlx::query_scalar(select).bind(limit as i64).fetch_all(&self.pool).await?)
+    /// Guests with their numbers of visible reviews, the most first.
+    pub async fn regular_guests(&self, limit: usize, offset: usize) -> Result<Vec<(String, i32)>> {
+        let select = "SELECT guest, reviews FROM guest_profiles ORDER BY reviews DESC, guest LIMIT $1 OFFSET $2";
+        Ok(sqlx::query_as(select).bind(limit as i64).bind(offset as i64).fetch_all(&self.pool).await?)
+    }
+
+    pub async fn guest_count(&self) -> Result<i64> {
+        Ok(sqlx::query_scalar("SELECT count(*) FROM guest_profiles").fetch_one(&self.pool).await?)
     }
 }
 
@@ -49,7 +53,7 @@ impl Write {
         if ids.is_empty() {
             return Ok(HashMap::default());
         }
-        self.lock(Lock::Guests, ids.iter().copied()).await?;
+        self.lock(Lock::Guests, ids).await?;
         guests(&mut *self.0, ids).await
     }
 
@@ -63,8 +67,11 @@ impl Write {
             return Ok(());
         }
         let stays = kept.iter().map(|(_, guest)| postcard::to_stdvec(&guest.stays).map_err(Error::damaged));
-        sqlx::query("INSERT INTO guest_profiles (guest, stays, counts) SELECT unnest($1), unnest($2), unnest($3)")
+        let insert = "INSERT INTO guest_profiles (guest, reviews, stays, counts)
+                      SELECT unnest($1), unnest($2), unnest($3), unnest($4)";
+        sqlx::query(insert)
             .bind(kept.iter().map(|(id, _)| id.as_str()).collect_vec())
+            .bind(kept.iter().map(|(_, guest)| guest.profile.reviews).collect_vec())
             .bind(stays.collect::<Result<Vec<_>>>()?)
             .bind(kept.iter().map(|(_, guest)| guest.profile.pack()).collect_vec())
             .execute(&mut *self.0)

@@ -70,7 +70,7 @@ impl Snapshot {
 impl Write {
     /// Locks these ids against other writes to hotels' fields, and reads those that exist.
     pub async fn lock_hotels(&mut self, ids: &[&str]) -> Result<Vec<HotelInfo>> {
-        self.lock(Lock::Hotels, ids.iter().copied()).await?;
+        self.lock(Lock::Hotels, ids).await?;
         infos(&mut self.0, ids).await
     }
 

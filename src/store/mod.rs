@@ -29,6 +29,8 @@ pub use transaction::{Snapshot, Write};
 /// How long to wait for a free connection before calling the database unavailable.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
 
+const WORK_TIMEOUT: Duration = Duration::from_secs(60);
+
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
@@ -49,6 +51,11 @@ impl Store {
     fn pooled(options: PgConnectOptions, connections: u32) -> Self {
         let pool = PgPoolOptions::new().max_connections(connections).acquire_timeout(ACQUIRE_TIMEOUT);
         Self { pool: pool.connect_lazy_with(options) }
+    }
+
+    /// Gives up on `work` if its connection hangs, as one does when the network drops it without a word.
+    pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        tokio::time::timeout(WORK_TIMEOUT, work).await.map_err(|_| Error::Unreachable)?
     }
 
     /// The same database through a connection of its own, for work that must not queue behind requests.

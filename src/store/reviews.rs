@@ -152,7 +152,7 @@ impl Snapshot {
 impl Write {
     /// Locks these ids, stored or not, and reads those that are.
     pub async fn lock_reviews(&mut self, ids: &[&str]) -> Result<Vec<StoredReview>> {
-        self.lock(Lock::Reviews, ids.iter().copied()).await?;
+        self.lock(Lock::Reviews, ids).await?;
         self.reviews(ids).await
     }
 

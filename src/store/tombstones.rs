@@ -66,10 +66,10 @@ impl Write {
     pub async fn deletions<'a>(
         &mut self,
         keys: &[HashKey],
-        subjects: impl Iterator<Item = Subject<'a>>,
+        subjects: &[Subject<'a>],
     ) -> Result<HashMap<Subject<'a>, Timestamp>> {
         let by_hash: HashMap<_, _> =
-            subjects.flat_map(|subject| keys.iter().map(move |key| (key.hash(subject), subject))).collect();
+            subjects.iter().flat_map(|&subject| keys.iter().map(move |key| (key.hash(subject), subject))).collect();
         let select = "SELECT hash, deleted_at FROM tombstones WHERE hash = ANY($1) ORDER BY deleted_at";
         let rows: Vec<([u8; 32], Sql<Timestamp>)> =
             sqlx::query_as(select).bind(by_hash.keys().collect_vec()).fetch_all(&mut *self.0).await?;
@@ -78,7 +78,10 @@ impl Write {
 
     /// Stores tombstones, under whatever keys they have. Answers with the hashes that were new or got a later time.
     pub async fn bury(&mut self, tombstones: &[Tombstone]) -> Result<Vec<[u8; 32]>> {
-        for key in tombstones.iter().map(|tombstone| tombstone.key).unique() {
+        if tombstones.is_empty() {
+            return Ok(Vec::new());
+        }
+        for key in tombstones.iter().map(|tombstone| tombstone.key).unique().collect_vec() {
             let adopt = "UPDATE settings SET hash_keys = hash_keys || $1 WHERE $1 <> ALL(hash_keys)";
             sqlx::query(adopt).bind(key.0).execute(&mut *self.0).await?;
         }

@@ -72,11 +72,11 @@ impl Store {
 
 impl Write {
     /// A statement of its own, since only the next one sees what the lock's last holder wrote.
-    pub(super) async fn lock<'a>(&mut self, kind: Lock, ids: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    pub(super) async fn lock(&mut self, kind: Lock, ids: &[&str]) -> Result<()> {
         let stripe = |id: &str| i32::from(blake3::hash(id.as_bytes()).as_bytes()[0]) % STRIPES;
         sqlx::query("SELECT count(pg_advisory_xact_lock($1, stripe)) FROM unnest($2) stripe")
             .bind(kind as i32)
-            .bind(ids.into_iter().map(stripe).sorted_unstable().dedup().collect_vec())
+            .bind(ids.iter().copied().map(stripe).sorted_unstable().dedup().collect_vec())
             .execute(&mut *self.0)
             .await?;
         Ok(())

@@ -1,0 +1,42 @@
+//! Logs, on standard error.
+
+use std::io::{IsTerminal, stderr};
+
+use anyhow::{Context, Result};
+use tracing_subscriber::EnvFilter;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Logs")]
+pub struct LogArgs {
+    /// What to log. `betterstay=debug` adds a line for every request
+    #[arg(
+        long,
+        env = "BETTERSTAY_LOG",
+        default_value = "warn,betterstay=info,sqlx=error",
+        global = true,
+        value_name = "FILTER"
+    )]
+    log: String,
+    /// By default, text on a terminal and JSON anywhere else
+    #[arg(long, env = "BETTERSTAY_LOG_FORMAT", global = true, value_name = "FORMAT")]
+    log_format: Option<Format>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+}
+
+impl LogArgs {
+    pub fn start(&self) -> Result<()> {
+        let filter = EnvFilter::try_new(&self.log).context("--log must be a filter such as `info`")?;
+        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+        let terminal = stderr().is_terminal();
+        match self.log_format.unwrap_or(if terminal { Format::Text } else { Format::Json }) {
+            Format::Text => logs.with_ansi(terminal).with_target(false).init(),
+            Format::Json => logs.json().flatten_event(true).with_span_list(false).init(),
+        }
+        Ok(())
+    }
+}

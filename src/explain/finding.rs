@@ -1,0 +1,114 @@
+//! One topic of one hotel set against a baseline: the verdict, and whether it is a strength or a drawback.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Assessment, rounded};
+use crate::catalog::Opinion;
+
+/// No verdict rests on fewer voices than this, on either side.
+const LEAST_VOICES: i32 = 3;
+/// To find no difference takes more evidence than to find a stark one.
+const LEAST_VOICES_FOR_SAME: i32 = 8;
+/// A difference must be this many standard errors, which chance gives one time in ten in each direction.
+const STANDARD_ERRORS: f64 = 1.28;
+/// And large enough to matter: five guests in a hundred moving from complaint to praise.
+const LEAST_DIFFERENCE: f64 = 0.1;
+/// From this share of complaints, opinion counts as divided.
+const DIVIDED: f64 = 1.0 / 3.0;
+/// A complaint is real when at least so many guests make it, and they are at least this share of the hotel's guests.
+const REAL_COMPLAINT: [(i32, f64); 3] = [(1, 0.15), (2, 0.04), (3, 0.02)];
+const REAL_GRAVE_COMPLAINT: [(i32, f64); 3] = [(1, 0.1), (2, 0.015), (3, 0.003)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Better,
+    Worse,
+    Same,
+    /// Too few reviews to tell.
+    Unknown,
+}
+
+/// What a verdict is measured against.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Against {
+    Hotel,
+    Average,
+}
+
+/// How a topic is spoken of in itself, whatever the baseline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tone {
+    Praised,
+    Divided,
+    Faulted,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Finding {
+    pub opinion: Opinion,
+    pub baseline: Option<Opinion>,
+    pub against: Against,
+    pub verdict: Verdict,
+    pub grave: bool,
+}
+
+impl Finding {
+    pub(super) fn ordinary(opinion: Opinion, baseline: Option<Opinion>, against: Against) -> Self {
+        let verdict = baseline.map_or(Verdict::Unknown, |baseline| verdict(&opinion, &baseline));
+        Self { opinion, baseline, against, verdict, grave: false }
+    }
+
+    /// Nobody praises the lack of bed bugs, so a grave topic is judged by how many complain, and is never `better`.
+    pub(super) fn grave(opinion: Opinion, baseline: Option<Opinion>, against: Against) -> Self {
+        let worse = |baseline: Opinion| opinion.negative >= LEAST_VOICES && opinion.share >= 3.0 * baseline.share;
+        let verdict = if baseline.is_some_and(worse) { Verdict::Worse } else { Verdict::Unknown };
+        Self { opinion, baseline, against, verdict, grave: true }
+    }
+
+    pub(super) fn tone(&self) -> Tone {
+        match self.opinion.complaints() {
+            complaints if complaints > 0.5 => Tone::Faulted,
+            complaints if complaints >= DIVIDED => Tone::Divided,
+            _ => Tone::Praised,
+        }
+    }
+
+    /// Whether enough guests complain for it to be more than bad luck.
+    pub(super) fn has_real_complaints(&self) -> bool {
+        let complainers = self.opinion.share * self.opinion.complaints();
+        let bars = if self.grave { REAL_GRAVE_COMPLAINT } else { REAL_COMPLAINT };
+        bars.iter().any(|&(guests, share)| self.opinion.negative >= guests && complainers >= share)
+    }
+
+    pub(super) fn is_drawback(&self) -> bool {
+        (self.tone() != Tone::Praised && self.has_real_complaints()) || (self.verdict == Verdict::Worse && !self.grave)
+    }
+
+    pub(super) fn assessment(&self) -> Assessment {
+        let shown = |opinion: Opinion| opinion.observed().map(|sentiment| rounded(sentiment, 4));
+        Assessment {
+            verdict: self.verdict,
+            sentiment: shown(self.opinion),
+            baseline: self.baseline.and_then(shown),
+            positive: self.opinion.positive,
+            negative: self.opinion.negative,
+            grave: self.grave,
+        }
+    }
+}
+
+fn verdict(ours: &Opinion, theirs: &Opinion) -> Verdict {
+    let voices = ours.voices().min(theirs.voices());
+    let difference = ours.sentiment - theirs.sentiment;
+    let clear = difference.abs() >= LEAST_DIFFERENCE.max(STANDARD_ERRORS * (ours.doubt + theirs.doubt).sqrt());
+    // The plain counts are what the traveller sees, so they must point the same way.
+    let plain = ours.observed().zip(theirs.observed()).map_or(0.0, |(ours, theirs)| ours - theirs);
+    match voices >= LEAST_VOICES && clear && plain * difference.signum() >= LEAST_DIFFERENCE / 2.0 {
+        true if difference > 0.0 => Verdict::Better,
+        true => Verdict::Worse,
+        false if voices >= LEAST_VOICES_FOR_SAME => Verdict::Same,
+        false => Verdict::Unknown,
+    }
+}

@@ -1,0 +1,105 @@
+//! Request bodies: one JSON object, or a batch of rows.
+
+use std::error::Error;
+
+use axum::{
+    body::{Bytes, HttpBody},
+    extract::{FromRequest, Request},
+    http::{StatusCode, header},
+};
+use serde_json::{Map, Value, value::RawValue};
+
+use super::{Problem, Reply};
+use crate::{limits, record::Invalid};
+
+const LINE_TYPES: [&str; 4] =
+    ["application/x-ndjson", "application/ndjson", "application/jsonl", "application/x-jsonlines"];
+
+type JsonObject = Map<String, Value>;
+
+/// The body, and whether its type says that it is JSON Lines.
+async fn read(request: Request, limit: usize) -> Reply<(Bytes, bool)> {
+    let stated = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+    let media_type = stated.unwrap_or_default().split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    let lines = LINE_TYPES.contains(&media_type.as_str());
+    // A web page can send other types to any address without the browser asking permission.
+    if !(lines || media_type == "application/json" || media_type.ends_with("+json")) {
+        let detail = "`Content-Type` must be application/json, or application/x-ndjson for a row on each line";
+        return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, detail));
+    }
+    let too_large = || Problem::too_large(format_args!("the body must be at most {limit} bytes"));
+    if request.body().size_hint().lower() > limit as u64 {
+        return Err(too_large());
+    }
+    let bytes = axum::body::to_bytes(request.into_body(), limit).await.map_err(|error| {
+        let over = error.source().is_some_and(<dyn Error>::is::<http_body_util::LengthLimitError>);
+        if over { too_large() } else { Problem::bad_request("the body was cut off") }
+    })?;
+    Ok((bytes.slice(if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }..), lines))
+}
+
+fn object(json: &[u8]) -> Result<JsonObject, Invalid> {
+    if json.len() > limits::OBJECT_BYTES {
+        return Err(Invalid(format!("a row must be at most {} bytes", limits::OBJECT_BYTES)));
+    }
+    match serde_json::from_slice(json).map_err(malformed)? {
+        Value::Object(object) => Ok(object),
+        _ => Err(Invalid("expected a JSON object".into())),
+    }
+}
+
+fn malformed(error: serde_json::Error) -> Invalid {
+    Invalid(format!("not valid JSON: {error}"))
+}
+
+pub(super) struct Object(pub JsonObject);
+
+impl<S: Sync> FromRequest<S> for Object {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Reply<Self> {
+        Ok(Self(object(&read(request, limits::OBJECT_BYTES).await?.0)?))
+    }
+}
+
+/// One object, an array or JSON Lines.
+pub(super) struct Rows {
+    bytes: Bytes,
+    lines: bool,
+}
+
+impl<S: Sync> FromRequest<S> for Rows {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Reply<Self> {
+        read(request, limits::BODY_BYTES).await.map(|(bytes, lines)| Self { bytes, lines })
+    }
+}
+
+pub(super) enum Parsed<T> {
+    One(T),
+    /// A bad row does not fail the rest.
+    Many(Vec<Result<T, Invalid>>),
+}
+
+impl Rows {
+    pub fn parse<T>(&self, row: impl Fn(&JsonObject) -> Result<T, Invalid>) -> Reply<Parsed<T>> {
+        let body = self.bytes.trim_ascii();
+        let lines = || body.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+        let rows: Vec<&[u8]> = if body.starts_with(b"[") {
+            let rows: Vec<&RawValue> = serde_json::from_slice(body).map_err(malformed)?;
+            rows.iter().take(limits::BATCH_ROWS + 1).map(|row| row.get().as_bytes()).collect()
+        } else if self.lines || (lines().nth(1).is_some() && lines().next().is_some_and(|first| object(first).is_ok()))
+        {
+            lines().take(limits::BATCH_ROWS + 1).collect()
+        } else if body.len() > limits::OBJECT_BYTES {
+            return Err(Problem::too_large(format_args!("one object must be at most {} bytes", limits::OBJECT_BYTES)));
+        } else {
+            return row(&object(body)?).map(Parsed::One).map_err(Problem::unprocessable);
+        };
+        if rows.len() > limits::BATCH_ROWS {
+            return Err(Problem::too_large(format_args!("a batch must have at most {} rows", limits::BATCH_ROWS)));
+        }
+        Ok(Parsed::Many(rows.into_iter().map(|json| row(&object(json)?)).collect()))
+    }
+}

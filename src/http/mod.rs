@@ -1,0 +1,141 @@
+//! The HTTP service: a file for each resource, and the layers that they share.
+
+mod access;
+mod analyze;
+mod body;
+mod gate;
+mod guests;
+mod health;
+mod hotels;
+mod openapi;
+mod params;
+mod problem;
+mod recommend;
+mod reviews;
+mod writes;
+
+use std::{sync::Arc, time::Duration};
+
+pub use access::Keys;
+use access::Role;
+use axum::{
+    Router,
+    http::{HeaderValue, Method, header},
+    middleware::from_fn_with_state,
+};
+use metrics_exporter_prometheus::PrometheusHandle;
+use problem::Problem;
+use serde::Serialize;
+use tokio::sync::Semaphore;
+use tower_http::{catch_panic::CatchPanicLayer, cors::CorsLayer};
+use utoipa::ToSchema;
+use utoipa_axum::{router::OpenApiRouter, routes};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use crate::{ingest::Writer, record::RatingScale, replica::Replica, store};
+
+pub struct Settings {
+    pub keys: Keys,
+    pub rating_scale: RatingScale,
+    pub cors_origins: Vec<HeaderValue>,
+    pub max_in_flight: usize,
+    pub timeout: Duration,
+}
+
+struct Service {
+    replica: Arc<Replica>,
+    writer: Writer,
+    settings: Settings,
+    metrics: PrometheusHandle,
+    /// Places for requests in flight. Writes have their own, so that they cannot crowd out reads.
+    reads: Semaphore,
+    writes: Semaphore,
+}
+
+type App = Arc<Service>;
+type Reply<T> = Result<T, Problem>;
+
+impl Service {
+    /// Runs database work, and fails at once while the database is away.
+    async fn database<T, E: Into<Problem>>(&self, work: impl Future<Output = Result<T, E>>) -> Reply<T> {
+        self.replica.while_reachable(work).await?.map_err(Into::into)
+    }
+
+    /// Runs a write, and answers once the next read from this process will see it.
+    async fn write<T, E: Into<Problem>>(&self, work: impl Future<Output = Result<T, E>>) -> Reply<T> {
+        let done = self.database(work).await?;
+        self.replica.catch_up().await?;
+        Ok(done)
+    }
+
+    fn store(&self) -> &store::Store {
+        &self.replica.store
+    }
+}
+
+/// A page of a longer list.
+#[derive(Serialize, ToSchema)]
+struct Listing<T> {
+    items: Vec<T>,
+    total: usize,
+}
+
+pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHandle) -> Router {
+    let app = Arc::new(Service {
+        writer: Writer::start(replica.store.dedicated()),
+        reads: Semaphore::new(settings.max_in_flight),
+        writes: Semaphore::new(settings.max_in_flight.div_ceil(4)),
+        replica,
+        settings,
+        metrics,
+    });
+    let needing = |role, routes: OpenApiRouter<App>| {
+        openapi::secured(routes, role).route_layer(from_fn_with_state((app.clone(), role), access::admit))
+    };
+    let (router, spec) = OpenApiRouter::with_openapi(openapi::frame())
+        .merge(needing(Role::Reader, reader_routes()))
+        .merge(needing(Role::Admin, admin_routes()))
+        .routes(routes!(health::live))
+        .routes(routes!(health::ready))
+        .split_for_parts();
+    // Without a validator, the page would send the spec's address to a third party.
+    let docs = SwaggerUi::new("/docs").url("/openapi.json", spec).config(Config::default().validator_url("none"));
+    let mut router = router
+        .merge(docs)
+        .fallback(async || Problem::not_found("no such route; /docs lists them"))
+        .method_not_allowed_fallback(async || Problem::wrong_method())
+        .layer(CatchPanicLayer::custom(|_| axum::response::IntoResponse::into_response(Problem::internal())))
+        .layer(from_fn_with_state(app.clone(), gate::pass));
+    if !app.settings.cors_origins.is_empty() {
+        let cors = CorsLayer::new()
+            .allow_origin(app.settings.cors_origins.clone())
+            .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
+            .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
+        router = router.layer(cors);
+    }
+    router.with_state(app)
+}
+
+fn reader_routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(recommend::get_default, recommend::post_default))
+        .routes(routes!(recommend::get_better_than_this, recommend::post_better_than_this))
+        .routes(routes!(recommend::get_rus, recommend::post_rus))
+        .routes(routes!(hotels::list_hotels))
+        .routes(routes!(hotels::get_hotel))
+        .routes(routes!(hotels::compare_hotels))
+        .routes(routes!(hotels::list_cities))
+        .routes(routes!(analyze::analyze_review))
+        .routes(routes!(analyze::list_topics))
+}
+
+fn admin_routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(writes::post_hotels))
+        .routes(routes!(hotels::delete_hotel))
+        .routes(routes!(reviews::list_reviews, writes::post_reviews))
+        .routes(routes!(reviews::get_review, reviews::patch_review, reviews::delete_review))
+        .routes(routes!(guests::list_guests))
+        .routes(routes!(guests::get_guest, guests::erase_guest))
+        .routes(routes!(health::metrics))
+}

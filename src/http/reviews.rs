@@ -1,0 +1,103 @@
+//! Reading, editing and deleting stored reviews.
+
+use axum::{Json, extract::State, http::StatusCode};
+use serde_json::{Map, Value};
+use tokio::task::block_in_place;
+
+use super::{
+    App, Listing, Problem, Reply,
+    body::Object,
+    openapi::ReviewPatch,
+    params::{Ids, Kind, Nothing, PAGE, Param, Params, table},
+};
+use crate::{
+    ingest::{Edit, Mined, Outcome},
+    record::{Fields, Invalid, RatingScale, Review, ReviewId, ReviewPost, ScaledReview},
+    store::{ReviewFilter, StoredReview},
+};
+
+table!(
+    Search = &[
+        Param("hotel", Kind::Text, "Only this hotel's reviews."),
+        Param("user", Kind::Text, "Only this guest's reviews."),
+        Param("hidden", Kind::Flag, "Only hidden reviews, or only visible ones. Both by default."),
+    ],
+    PAGE
+);
+
+/// List reviews, newest first
+#[utoipa::path(get, path = "/reviews", tag = "look", params(Search), responses((status = 200, description = "A page", body = Listing<ScaledReview>)))]
+pub(super) async fn list_reviews(State(app): State<App>, params: Params<Search>) -> Reply<Json<Listing<ScaledReview>>> {
+    let (fields, (limit, offset)) = (params.fields(), params.page()?);
+    let filter = ReviewFilter { hotel: fields.id("hotel")?, guest: fields.id("user")?, hidden: fields.flag("hidden")? };
+    if filter.hotel.as_ref().is_some_and(|hotel| app.replica.state().catalog.hotel(hotel.as_str()).is_none()) {
+        return Err(Problem::not_found("no hotel has the id given in `hotel`"));
+    }
+    let (reviews, total) = app.database(app.store().reviews(&filter, limit, offset)).await?;
+    Ok(Json(Listing { items: reviews.into_iter().map(Into::into).collect(), total: total as usize }))
+}
+
+/// Read a review
+#[utoipa::path(get, path = "/reviews/{id}", tag = "look", params(("id" = String, Path)), responses((status = 200, description = "The review", body = ScaledReview)))]
+pub(super) async fn get_review(
+    State(app): State<App>,
+    Ids([id]): Ids<ReviewId, 1>,
+    _: Params<Nothing>,
+) -> Reply<Json<ScaledReview>> {
+    Ok(Json(find(&app, &id).await?.review.into()))
+}
+
+/// Change some of a review's fields
+///
+/// Null clears a field. `{"hidden": true}` takes the review out of every profile and quote until it is unhidden.
+#[utoipa::path(patch, path = "/reviews/{id}", tag = "write", params(("id" = String, Path)), request_body = ReviewPatch, responses((status = 200, description = "The review as it now is", body = ScaledReview)))]
+pub(super) async fn patch_review(
+    State(app): State<App>,
+    Ids([id]): Ids<ReviewId, 1>,
+    _: Params<Nothing>,
+    Object(patch): Object,
+) -> Reply<Json<ScaledReview>> {
+    // The text is mined outside any lock, so the patch starts again if another write gets in between.
+    loop {
+        let stored = find(&app, &id).await?;
+        let review = patched(&stored.review, &patch, app.settings.rating_scale).map_err(Problem::unprocessable)?;
+        let mined = block_in_place(|| Mined::new(&app.replica.state().miner, review));
+        match app.write(app.writer.commit(vec![Edit::Revise { mined, version: stored.version }])).await?.pop() {
+            Some(outcome) if outcome == Outcome::overtaken() => {}
+            Some(Outcome::Rejected(invalid)) => return Err(Problem::unprocessable(invalid)),
+            _ => return Ok(Json(find(&app, &id).await?.review.into())),
+        }
+    }
+}
+
+/// Delete a review
+///
+/// Posting its id again is then rejected, unless with an `updated_at` later than the deletion.
+#[utoipa::path(delete, path = "/reviews/{id}", tag = "write", params(("id" = String, Path)), responses((status = 204, description = "It is gone, or never was")))]
+pub(super) async fn delete_review(
+    State(app): State<App>,
+    Ids([id]): Ids<ReviewId, 1>,
+    _: Params<Nothing>,
+) -> Reply<StatusCode> {
+    app.write(app.writer.commit(vec![Edit::Delete(id)])).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn find(app: &App, id: &ReviewId) -> Reply<StoredReview> {
+    app.database(app.store().review(id)).await?.ok_or_else(|| Problem::not_found("no review has this `id`"))
+}
+
+fn patched(stored: &Review, patch: &Map<String, Value>, scale: RatingScale) -> Result<Review, Invalid> {
+    let Ok(Value::Object(mut fields)) = serde_json::to_value(stored) else { unreachable!("a review is an object") };
+    let given = Fields(patch);
+    if given.id::<ReviewId>("id")?.is_some_and(|id| id != stored.id) {
+        return Err(Invalid::field("id", "the one in the path, or left out"));
+    }
+    if given.get("scale").is_some() && given.get("rating").is_none() {
+        return Err(Invalid::field("scale", "given with `rating`, since a stored rating is already out of 5"));
+    }
+    fields.extend(patch.iter().filter(|(name, _)| *name != "id").map(|(name, value)| (name.clone(), value.clone())));
+    let scale = if given.states("rating") { scale } else { RatingScale::FIVE };
+    let post = ReviewPost::parse(Fields(&fields), scale)?;
+    Ok(Review { hidden: if post.states_hidden { post.review.hidden } else { stored.hidden }, ..post.review })
+}

@@ -1,0 +1,15 @@
+//! The one write path, shared by `import` and the HTTP routes.
+
+pub mod bulk;
+mod deletion;
+mod edit;
+mod hotels;
+mod record;
+mod reviews;
+mod writer;
+
+pub use deletion::{delete_hotel, erase_guest};
+pub use edit::{Edit, Mined, Outcome};
+pub use hotels::put_hotels;
+pub use record::{Line, Record};
+pub use writer::Writer;

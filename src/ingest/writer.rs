@@ -1,0 +1,59 @@
+//! A server's queue of edits. Requests that arrive during one commit share the next, and so its disk flush.
+
+use std::sync::Arc;
+
+use tokio::sync::{mpsc, oneshot};
+
+use super::{Edit, Outcome, reviews};
+use crate::store::{Error, Store};
+
+/// Requests that can wait in the queue; more wait to join it.
+const QUEUE: usize = 256;
+/// A transaction stops taking on further requests at this many edits.
+const GROUP_EDITS: usize = 2000;
+
+type Committed = Result<Vec<Outcome>, Arc<Error>>;
+type Job = (Vec<Edit>, oneshot::Sender<Committed>);
+
+pub struct Writer(mpsc::Sender<Job>);
+
+impl Writer {
+    pub fn start(store: Store) -> Self {
+        let (sender, jobs) = mpsc::channel(QUEUE);
+        tokio::spawn(work(store, jobs));
+        Self(sender)
+    }
+
+    /// All of `edits` commit or none do, whether or not the caller stays to hear it.
+    pub async fn commit(&self, edits: Vec<Edit>) -> Committed {
+        let (reply, committed) = oneshot::channel();
+        self.0.send((edits, reply)).await.map_err(|_| Error::Unreachable)?;
+        committed.await.map_err(|_| Error::Unreachable)?
+    }
+}
+
+async fn work(store: Store, mut jobs: mpsc::Receiver<Job>) {
+    while let Some(first) = jobs.recv().await {
+        let (mut edits, mut replies) = (Vec::new(), Vec::new());
+        let mut next = Some(first);
+        while let Some((more, reply)) = next {
+            // A caller that has given up will retry, so there is no need to do its work twice.
+            if !reply.is_closed() {
+                replies.push((more.len(), reply));
+                edits.extend(more);
+            }
+            next = (edits.len() < GROUP_EDITS).then(|| jobs.try_recv().ok()).flatten();
+        }
+        // A task of its own, so that a panic costs one group and not the queue.
+        let store = store.clone();
+        let Ok(committed) = tokio::spawn(async move { store.in_time(reviews::commit(&store, edits)).await }).await
+        else {
+            continue;
+        };
+        let mut outcomes = committed.map(Vec::into_iter).map_err(Arc::new);
+        for (count, reply) in replies {
+            let share = outcomes.as_mut().map(|outcomes| outcomes.take(count).collect());
+            _ = reply.send(share.map_err(|error| error.clone()));
+        }
+    }
+}

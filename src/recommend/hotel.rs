@@ -1,0 +1,127 @@
+//! Looking at one hotel, or at two side by side.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use itertools::Itertools;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Error, HotelCard, Reader, advantage, find};
+use crate::{
+    explain::{Explainer, Quoter, Reason, Shelf, Subjects, rounded, summary},
+    profile::Profile,
+    ranking::better_than_this::{importance, sentiment},
+    record::{GuestId, HotelId},
+    replica::Replica,
+};
+
+/// How much of each kind to show.
+#[derive(Clone, Copy)]
+pub struct Depth {
+    pub reasons: usize,
+    pub quotes: usize,
+    pub features: usize,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct HotelPage {
+    #[serde(flatten)]
+    hotel: HotelCard,
+    /// Verdicts are against the hotel's city.
+    pros: Vec<Reason>,
+    cons: Vec<Reason>,
+    features: Vec<Feature>,
+    /// The database could not be read, so the guest or the quotes are missing.
+    degraded: bool,
+}
+
+/// A line of the first paper's item description.
+#[derive(Serialize, ToSchema)]
+pub struct Feature {
+    feature: &'static str,
+    mentions: i32,
+    positive: i32,
+    negative: i32,
+    /// Mentions per mined review.
+    importance: f64,
+    sentiment: f64,
+}
+
+/// What guests say of `other`, measured against `hotel`.
+#[derive(Serialize, ToSchema)]
+pub struct Comparison {
+    hotel: HotelCard,
+    other: HotelCard,
+    /// How many more stars the guest is expected to give `other`.
+    advantage: f64,
+    summary: String,
+    reasons: Vec<Reason>,
+    /// The database could not be read, so the guest or the quotes are missing.
+    degraded: bool,
+}
+
+pub async fn hotel_page(
+    replica: &Arc<Replica>,
+    id: &HotelId,
+    guest: Option<&GuestId>,
+    depth: Depth,
+) -> Result<HotelPage, Error> {
+    let mut reader = Reader { replica, degraded: false };
+    let guest = reader.guest(guest).await;
+    let state = replica.state();
+    let hotel = find(&state.catalog, id, "id")?;
+    let books = reader.books(&[hotel], Shelf::Topics, depth.reasons * depth.quotes).await;
+
+    let city = state.catalog.neighbours_of(hotel).hotels().collect_vec();
+    let explainer = Explainer::new(&state.catalog, Subjects::Topics, None, &city, guest.as_deref());
+    let [pros, cons] = explainer.pros_and_cons(hotel, depth.reasons);
+    let mut quoter = Quoter::new(books[0].as_deref(), depth.quotes);
+    Ok(HotelPage {
+        hotel: HotelCard::of(hotel),
+        cons: quoter.reasons(&cons),
+        pros: quoter.reasons(&pros),
+        features: features(&hotel.profile, depth.features),
+        degraded: reader.degraded,
+    })
+}
+
+pub async fn compare(
+    replica: &Arc<Replica>,
+    [id, other]: [&HotelId; 2],
+    guest: Option<&GuestId>,
+    quotes: usize,
+) -> Result<Comparison, Error> {
+    let mut reader = Reader { replica, degraded: false };
+    let guest = reader.guest(guest).await;
+    let state = replica.state();
+    let (hotel, other) = (find(&state.catalog, id, "id")?, find(&state.catalog, other, "other")?);
+    let books = reader.books(&[other], Shelf::Topics, quotes).await;
+
+    let city = state.catalog.neighbours_of(other).hotels().collect_vec();
+    let explainer = Explainer::new(&state.catalog, Subjects::Topics, Some(hotel), &city, guest.as_deref());
+    Ok(Comparison {
+        hotel: HotelCard::of(hotel),
+        other: HotelCard::of(other),
+        advantage: advantage(hotel, other, guest.as_deref()),
+        summary: summary(other, Some(hotel), &explainer.choose(other, &[], 3)),
+        reasons: Quoter::new(books[0].as_deref(), quotes).reasons(&explainer.side_by_side(other)),
+        degraded: reader.degraded,
+    })
+}
+
+/// The `count` most important features of a hotel or a guest.
+pub fn features(profile: &Profile, count: usize) -> Vec<Feature> {
+    let total = |said: [i32; 3]| said.iter().sum::<i32>();
+    let first = profile.features.iter().k_smallest_by(count, |a, b| {
+        Reverse(total(a.1)).cmp(&Reverse(total(b.1))).then_with(|| a.0.as_str().cmp(b.0.as_str()))
+    });
+    let feature = |(word, said): (crate::profile::Word, [i32; 3])| Feature {
+        feature: word.as_str(),
+        mentions: total(said),
+        positive: said[0],
+        negative: said[1],
+        importance: rounded(importance(said, profile), 6),
+        sentiment: rounded(sentiment(said), 6),
+    };
+    first.map(feature).collect()
+}

@@ -1,0 +1,185 @@
+//! The one task that changes a replica's memory: it loads a snapshot, then polls the feed.
+
+use std::{
+    sync::{Arc, atomic::Ordering},
+    time::{Duration, Instant},
+};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use tokio::{
+    task::{JoinHandle, block_in_place},
+    time::timeout,
+};
+
+use super::{Progress, Replica, State, warming};
+use crate::{
+    catalog::{Catalog, Listing},
+    fit::Model,
+    mining::Miner,
+    record::{HotelId, HotelInfo},
+    store::{Change, ChangeKind, Cursor, Error, Result, Snapshot, Status, Store},
+};
+
+/// Polling this often needs no `NOTIFY`, which poolers drop. A local write asks for a poll at once.
+const POLL_EVERY: Duration = Duration::from_millis(100);
+/// A database that takes longer than this to say anything counts as away.
+const ANSWER_WITHIN: Duration = Duration::from_secs(2);
+
+pub(super) async fn load(snapshot: &mut Snapshot, frozen_model: Option<i64>) -> Result<(State, Cursor)> {
+    let cursor = snapshot.cursor().await?;
+    let domain = Arc::new(snapshot.domain().await?);
+    let model = match wanted_model(&cursor.status, frozen_model) {
+        Some(id) => snapshot.model(id).await?,
+        None => Model::default(),
+    };
+    let listings = snapshot.listings(None).await?;
+    let state = block_in_place(|| {
+        let catalog = Catalog::new(Arc::new(model), domain.clone(), listings);
+        catalog.warm();
+        State { catalog, miner: Arc::new(Miner::new(domain)), hash_key: cursor.status.hash_key }
+    });
+    Ok((state, cursor))
+}
+
+fn wanted_model(status: &Status, frozen_model: Option<i64>) -> Option<i64> {
+    frozen_model.or(status.model.map(|(id, _)| id))
+}
+
+pub(super) async fn follow(replica: Arc<Replica>, feed: Store, cursor: Cursor) {
+    let warming = tokio::spawn(warming::warm(replica.clone()));
+    let mut follower = Follower { replica: replica.clone(), feed, cursor, warming };
+    loop {
+        let (poll, as_of) = (replica.polls_started.fetch_add(1, Ordering::SeqCst) + 1, Instant::now());
+        match follower.poll().await {
+            Ok(()) => {
+                let model_age = follower.cursor.status.model.and_then(|(_, age)| Duration::try_from_secs_f64(age).ok());
+                replica.progress.send_replace(Progress { poll, as_of, model_age });
+                if follower.set_reachable(true) {
+                    tracing::info!("the database is back");
+                }
+            }
+            Err(error) => {
+                if follower.set_reachable(false) {
+                    tracing::error!(%error, "cannot follow the database; answering from memory until it is back");
+                }
+                // The connection may be hanging, and would never return to its pool.
+                follower.feed = follower.feed.dedicated();
+            }
+        }
+        _ = timeout(POLL_EVERY, replica.poll_wanted.notified()).await;
+    }
+}
+
+struct Follower {
+    replica: Arc<Replica>,
+    feed: Store,
+    cursor: Cursor,
+    warming: JoinHandle<()>,
+}
+
+impl Follower {
+    /// Whether that is news.
+    fn set_reachable(&self, reachable: bool) -> bool {
+        self.replica.reachable.send_if_modified(|was| std::mem::replace(was, reachable) != reachable)
+    }
+
+    async fn poll(&mut self) -> Result<()> {
+        // A connection that was cut in mid-poll says nothing about the database, so it gets a second try.
+        let first = timeout(ANSWER_WITHIN, self.open()).await.map_err(|_| Error::Unreachable)?;
+        let (mut snapshot, status) = match first {
+            Err(_) => timeout(ANSWER_WITHIN, self.open()).await.map_err(|_| Error::Unreachable)??,
+            Ok(opened) => opened,
+        };
+        let changes = self.feed.in_time(snapshot.changes_since(&self.cursor, &status)).await?;
+        match changes.filter(|_| status.domain_revision == self.cursor.status.domain_revision) {
+            Some(changes) => {
+                self.feed.in_time(self.apply(&mut snapshot, &status, changes)).await?;
+                self.cursor = self.cursor.moved_to(status);
+                Ok(())
+            }
+            None => {
+                drop(snapshot);
+                self.reload().await
+            }
+        }
+    }
+
+    async fn open(&self) -> Result<(Snapshot, Status)> {
+        let mut snapshot = self.feed.glimpse().await?;
+        let status = snapshot.status().await?;
+        Ok((snapshot, status))
+    }
+
+    async fn reload(&mut self) -> Result<()> {
+        tracing::info!("loading every profile again");
+        let (state, cursor) = load(&mut self.feed.snapshot().await?, self.replica.frozen_model).await?;
+        self.warming.abort();
+        self.replica.state.store(Arc::new(state));
+        self.replica.guests.clear();
+        self.replica.quotes.clear();
+        self.cursor = cursor;
+        self.set_reachable(true);
+        self.warming = tokio::spawn(warming::warm(self.replica.clone()));
+        Ok(())
+    }
+
+    /// Reads all that it needs before it changes anything, so that a failure leaves memory at the cursor.
+    async fn apply(&self, snapshot: &mut Snapshot, status: &Status, changes: Vec<Change>) -> Result<()> {
+        let state = self.replica.state();
+        let new_model = wanted_model(status, self.replica.frozen_model).filter(|&id| id != state.catalog.model.id);
+        if changes.is_empty() && new_model.is_none() {
+            return Ok(());
+        }
+        let changes = block_in_place(|| by_hotel(changes));
+        let of_kind = |kind| changes.iter().filter(move |c| c.kind == kind).map(|c| c.hotel.as_str()).collect_vec();
+        let (edited, stale) = (of_kind(ChangeKind::Fields), of_kind(ChangeKind::Reload));
+        let fields = if edited.is_empty() { Vec::new() } else { snapshot.hotels_named(&edited).await? };
+        let reloaded = if stale.is_empty() { Vec::new() } else { snapshot.listings(Some(&stale)).await? };
+        let model = match new_model {
+            Some(id) => Some(Arc::new(snapshot.model(id).await?)),
+            None => None,
+        };
+
+        block_in_place(|| {
+            let listings = counted(&state.catalog, &changes, fields).into_iter().chain(reloaded);
+            let mut catalog = state.catalog.changed(listings, stale.into_iter().map(HotelId::from));
+            if let Some(model) = model {
+                catalog = Catalog::new(model, catalog.domain.clone(), catalog.listings());
+                catalog.warm();
+            }
+            for change in &changes {
+                self.replica.guests.forget(&change.guests);
+                self.replica.quotes.note(change);
+            }
+            self.replica.state.store(Arc::new(State { catalog, miner: state.miner.clone(), hash_key: state.hash_key }));
+        });
+        Ok(())
+    }
+}
+
+/// One change for each hotel, of the most sweeping kind that it had.
+fn by_hotel(changes: Vec<Change>) -> Vec<Change> {
+    let join = |mut a: Change, b: Change| {
+        a.kind = a.kind.max(b.kind);
+        a.counts = a.counts.plus(&b.counts);
+        a.added.extend(b.added);
+        a.removed.extend(b.removed);
+        a.guests.extend(b.guests);
+        a
+    };
+    let groups = changes.into_iter().into_group_map_by(|change| change.hotel.clone());
+    groups.into_values().filter_map(|group| group.into_iter().tree_reduce(join)).collect()
+}
+
+/// The hotels that need not be reloaded, with their counts added and any new `fields`.
+fn counted(catalog: &Catalog, changes: &[Change], fields: Vec<HotelInfo>) -> Vec<Listing> {
+    let fields: foldhash::HashMap<_, _> = fields.into_iter().map(|info| (info.id.clone(), info)).collect();
+    let listing = |change: &Change| {
+        let known = catalog.hotel(change.hotel.as_str());
+        let info = fields.get(&change.hotel).or(known.map(|hotel| &hotel.info));
+        let profile = known.map_or_else(|| change.counts.clone(), |hotel| hotel.profile.plus(&change.counts));
+        (info.cloned().unwrap_or_else(|| HotelInfo::bare(change.hotel.clone())), Arc::new(profile))
+    };
+    changes.par_iter().with_min_len(256).filter(|change| change.kind != ChangeKind::Reload).map(listing).collect()
+}

@@ -1,0 +1,39 @@
+//! What the tests share: a database each, the binary, and a client for it.
+
+mod client;
+mod database;
+mod observed;
+mod server;
+
+use std::time::{Duration, Instant};
+
+pub use database::Database;
+pub use observed::assert_same_answers;
+use serde_json::{Value, json};
+pub use server::TestApp;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_betterstay");
+
+/// A review by a guest of its own.
+pub fn review(id: &str, hotel: &str, rating: u8, text: &str) -> Value {
+    json!({"id": id, "hotel": hotel, "user": format!("author-{id}"), "rating": rating, "date": "2026-03-01", "text": text})
+}
+
+/// The hotel ids of an answer, in order.
+pub fn ranking(answer: &Value) -> Vec<&str> {
+    items(&answer["items"]).iter().map(|item| item["hotel"]["id"].as_str().unwrap()).collect()
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().unwrap_or_else(|| panic!("not a list: {list}"))
+}
+
+/// Waits for something that happens in the background. The deadline is only there to end a test that has failed.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !holds() {
+        assert!(Instant::now() < deadline, "never happened: {what}");
+        std::thread::sleep(Duration::from_millis(25));
+    }
+}

@@ -1,0 +1,72 @@
+//! A running `betterstay serve`.
+
+use std::{
+    io::{BufRead, BufReader},
+    ops::Deref,
+    process::{Child, Stdio},
+    sync::{Arc, Mutex},
+};
+
+use serde_json::Value;
+
+use super::{Database, client::Client, eventually};
+
+/// It derefs to a client without a key, and is killed when dropped.
+pub struct TestApp {
+    pub database: Database,
+    pub process: Child,
+    client: Client,
+    log: Arc<Mutex<String>>,
+}
+
+impl TestApp {
+    /// On an empty database.
+    pub fn new() -> Self {
+        Self::on(&Database::new())
+    }
+
+    pub fn on(database: &Database) -> Self {
+        Self::with(database, &[])
+    }
+
+    pub fn with(database: &Database, flags: &[&str]) -> Self {
+        let mut command = database.command(&["serve", "--listen", "127.0.0.1:0", "--connections", "4"]);
+        let process = command.args(flags).stderr(Stdio::piped()).spawn().unwrap();
+        let mut app = Self { database: database.clone(), process, client: Client::new(""), log: Arc::default() };
+        let (log, stderr) = (app.log.clone(), BufReader::new(app.process.stderr.take().unwrap()));
+        std::thread::spawn(move || {
+            stderr.lines().map_while(Result::ok).for_each(|line| log.lock().unwrap().extend([&line, "\n"]));
+        });
+        let url = |log: &str| {
+            let mut events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+            events.find(|event| event["message"] == "ready").map(|event| event["url"].as_str().unwrap().to_owned())
+        };
+        eventually("the server starts or fails", || {
+            url(&app.log()).is_some() || app.process.try_wait().unwrap().is_some()
+        });
+        app.client = Client::new(&url(&app.log()).unwrap_or_else(|| panic!("the server did not start: {}", app.log())));
+        app
+    }
+
+    pub fn log(&self) -> String {
+        self.log.lock().unwrap().clone()
+    }
+}
+
+impl Deref for TestApp {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+impl Drop for TestApp {
+    fn drop(&mut self) {
+        _ = self.process.kill();
+        _ = self.process.wait();
+        if std::thread::panicking() {
+            eprintln!("the server's log:\n{}", self.log());
+        }
+    }
+}

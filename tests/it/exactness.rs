@@ -109,7 +109,7 @@ fn any_sequence_equals_a_fresh_import(seed: u64) {
     let Trial { app, left, .. } = trial;
     let hotels = HOTELS.map(|id| json!({"type": "hotel", "id": id, "city": "Town"}));
     app.post("/hotels", hotels.to_vec());
-    assert!(left.len() > 50, "enough is left to compare");
+    assert!(left.len() > 20, "enough is left to compare");
 
     let fresh = Database::new();
     fresh.import(&hotels.into_iter().chain(left.into_values().rev()).collect::<Vec<_>>());

@@ -7,6 +7,7 @@ mod logging;
 mod remine;
 mod serve;
 mod synth;
+mod train;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,8 @@ enum Command {
     Remine(remine::Args),
     /// Write a seeded synthetic data set of any size, as JSON Lines that `import` reads
     Synth(synth::Args),
+    /// Train the miner's models from labelled data, for the next build to embed
+    Train(train::Args),
     #[command(name = local_postgres::SUPERVISE_COMMAND, hide = true)]
     Supervise(local_postgres::SuperviseArgs),
 }
@@ -49,6 +52,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Export(args) => block_on(export::run(args)),
         Command::Remine(args) => block_on(remine::run(args)),
         Command::Synth(args) => synth::run(args),
+        Command::Train(args) => train::run(args),
         Command::Supervise(args) => local_postgres::supervise(args),
     };
     done.map(|()| ExitCode::SUCCESS)

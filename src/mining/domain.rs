@@ -5,14 +5,13 @@ use std::collections::HashSet;
 use compact_str::CompactString;
 use serde::Deserialize;
 
-use super::Polarity;
-use crate::{
-    record::Invalid,
-    text::{Phrases, spellings},
-};
+use super::lexicon::{CueLists, Lexicon, Sign, phrases, with_plurals};
+use crate::{record::Invalid, text::Phrases};
 
-const LONGEST_KEY: usize = 64;
-const MOST_TOPICS: usize = 200;
+/// Bytes in a topic's key, a feature or a noun's lemma.
+pub(super) const LONGEST_NAME: usize = 64;
+/// A set of topics is the bits of a `u128`.
+const MOST_TOPICS: usize = 128;
 
 type Lemmas = HashSet<CompactString, foldhash::fast::RandomState>;
 
@@ -22,7 +21,10 @@ pub struct Domain {
     topics: Vec<Topic>,
     general: Lemmas,
     general_for_rus: Lemmas,
-    pub(super) vocabulary: Phrases<Meaning>,
+    /// In the order of `topics`.
+    pub(super) rules: Vec<TopicRules>,
+    pub(super) things: Phrases<Thing>,
+    pub(super) lexicon: Lexicon,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,11 +36,23 @@ pub struct Topic {
     pub grave: bool,
 }
 
-/// What a phrase means in the domain. Topics are indices into `Domain::topics`.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Meaning {
-    pub thing: Option<u8>,
-    pub opinion: Option<(u8, Polarity)>,
+/// The topics of a term, as indices into `Domain::topics`.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Thing {
+    pub topic: Option<u8>,
+    /// Each of these takes the term when the sentence holds other words of its own.
+    pub borrowers: Vec<u8>,
+}
+
+/// How a topic is mined.
+#[derive(Debug)]
+pub(super) struct TopicRules {
+    /// Its opinions decide the topic whatever they are said of, as "filthy" does.
+    pub decides: bool,
+    /// The ordinary topic that a grave complaint also counts against.
+    pub under: Option<u8>,
+    /// Words that show a grave complaint to be about something else.
+    pub unless: Phrases<()>,
 }
 
 #[derive(Deserialize)]
@@ -49,22 +63,25 @@ struct DomainFile {
     #[serde(default)]
     general_for_rus: Vec<String>,
     #[serde(default)]
+    cues: CueLists,
+    #[serde(default)]
     topics: Vec<TopicEntry>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct TopicEntry {
     key: CompactString,
     label: Option<CompactString>,
-    #[serde(default)]
     grave: bool,
-    #[serde(default)]
+    decides: bool,
+    under: Option<String>,
     terms: Vec<String>,
-    #[serde(default)]
+    borrows: Vec<String>,
     praise: Vec<String>,
-    #[serde(default)]
     complaints: Vec<String>,
+    hints: Vec<String>,
+    unless: Vec<String>,
 }
 
 impl Domain {
@@ -89,39 +106,48 @@ impl Domain {
             topics: Vec::new(),
             general: lemmas(&file.general),
             general_for_rus: lemmas(&file.general_for_rus),
-            vocabulary: Phrases::default(),
+            rules: Vec::new(),
+            things: Phrases::default(),
+            lexicon: Lexicon::english()?,
         };
-        file.topics.into_iter().try_for_each(|entry| domain.add(entry))?;
+        domain.lexicon.add(&file.cues)?;
+        for entry in &file.topics {
+            domain.add(entry, &file.topics).map_err(|why| Invalid(format!("in topic {:?}, {why}", entry.key)))?;
+        }
         Ok(domain)
     }
 
-    fn add(&mut self, entry: TopicEntry) -> Result<(), Invalid> {
-        let (key, topic) = (entry.key, self.topics.len() as u8);
+    fn add(&mut self, entry: &TopicEntry, all: &[TopicEntry]) -> Result<(), Invalid> {
+        let (key, topic) = (entry.key.clone(), self.topics.len() as u8);
         let is_plain = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'));
-        if !is_plain || !(1..=LONGEST_KEY).contains(&key.len()) || self.topic(&key).is_some() {
-            let accepts = format!("unique, and 1 to {LONGEST_KEY} of a-z, 0-9, `_` and `-`, unlike {key:?}");
-            return Err(Invalid::field("topics.key", accepts));
+        if !is_plain || !(1..=LONGEST_NAME).contains(&key.len()) || self.topic(&key).is_some() {
+            return Err(Invalid::field("key", format!("unique, and 1 to {LONGEST_NAME} of a-z, 0-9, `_` and `-`")));
         }
-        for (patterns, polarity) in [
-            (entry.terms, None),
-            (entry.praise, Some(Polarity::Positive)),
-            (entry.complaints, Some(Polarity::Negative)),
-        ] {
-            for pattern in patterns {
-                let phrases = spellings(&pattern).ok_or_else(|| Invalid(format!("{pattern:?} is not a phrase")))?;
-                for phrase in phrases {
-                    let meaning = self.vocabulary.entry(&phrase).get_or_insert_default();
-                    match polarity {
-                        Some(polarity) => meaning.opinion = Some((topic, polarity)),
-                        None => {
-                            meaning.thing = Some(topic);
-                            self.vocabulary.entry(&format!("{phrase}s")).get_or_insert_default().thing = Some(topic);
-                        }
-                    }
-                }
-            }
+        if entry.grave
+            && [&entry.terms, &entry.borrows, &entry.praise, &entry.hints].iter().any(|list| !list.is_empty())
+        {
+            return Err(Invalid(
+                "a grave topic has `complaints`, and no `terms`, `borrows`, `praise` or `hints`".into(),
+            ));
         }
-        self.topics.push(Topic { label: entry.label.unwrap_or_else(|| key.clone()), key, grave: entry.grave });
+        let ordinary = |key: &String| all.iter().position(|other| other.key == key && !other.grave).map(|at| at as u8);
+        let unknown = || Invalid::field("under", "the key of a topic that is not grave");
+        let under = entry.under.as_ref().map(|key| ordinary(key).ok_or_else(unknown)).transpose()?;
+
+        for term in phrases(&entry.terms)?.iter().flat_map(|term| with_plurals(term)) {
+            self.things.entry(&term).get_or_insert_default().topic = Some(topic);
+        }
+        for term in phrases(&entry.borrows)?.iter().flat_map(|term| with_plurals(term)) {
+            self.things.entry(&term).get_or_insert_default().borrowers.push(topic);
+        }
+        self.lexicon.add_topic(&entry.praise, Sign::Praise, topic)?;
+        self.lexicon.add_topic(&entry.complaints, Sign::Complaint, topic)?;
+        self.lexicon.add_topic(&entry.hints, Sign::Unsigned, topic)?;
+        let mut unless = Phrases::default();
+        phrases(&entry.unless)?.iter().for_each(|phrase| *unless.entry(phrase) = Some(()));
+
+        self.rules.push(TopicRules { decides: entry.decides, under, unless });
+        self.topics.push(Topic { label: entry.label.clone().unwrap_or_else(|| key.clone()), key, grave: entry.grave });
         Ok(())
     }
 
@@ -145,5 +171,36 @@ impl Domain {
 
     pub fn is_general_for_rus(&self, lemma: &str) -> bool {
         self.is_general(lemma) || self.general_for_rus.contains(lemma)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hotels_have_the_documented_topics_and_general_nouns() {
+        let hotels = Domain::hotels();
+        for key in "location cleanliness staff room bed bathroom noise breakfast value wifi parking pool".split(' ') {
+            assert!(hotels.topic(key).is_some_and(|topic| !topic.grave), "{key}");
+        }
+        assert!(hotels.is_general("hotel") && !hotels.is_general("room") && hotels.is_general_for_rus("room"));
+        assert!(Domain::general().topics().is_empty());
+    }
+
+    #[test]
+    fn a_faulty_file_is_refused_with_the_cause() {
+        for (source, cause) in [
+            ("genral = []", "unknown field `genral`"),
+            ("[[topics]]\nterms = ['x']", "`key` must be"),
+            ("[[topics]]\nkey = 'Sound Quality'", "`key` must be"),
+            ("[[topics]]\nkey = 'a'\n[[topics]]\nkey = 'a'", "`key` must be unique"),
+            ("[[topics]]\nkey = 'a'\nterms = [' ']", "in topic \"a\", \" \" is not a usable pattern"),
+            ("[[topics]]\nkey = 'a'\ngrave = true\nunder = 'b'", "`under` must be"),
+            ("[[topics]]\nkey = 'a'\ngrave = true\npraise = ['b']", "a grave topic has `complaints`"),
+        ] {
+            let error = Domain::parse(source).unwrap_err().to_string();
+            assert!(error.contains(cause), "{error}");
+        }
     }
 }

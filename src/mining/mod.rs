@@ -2,8 +2,20 @@
 
 mod analysis;
 mod domain;
+mod findings;
+mod grave;
+mod lemma;
+mod lexicon;
 mod miner;
+mod models;
+mod passage;
+mod polarity;
+mod quotable;
+mod reading;
+mod terms;
+pub mod training;
 
 pub use analysis::{Analysis, Mention, Noun, Polarity, Sentence};
 pub use domain::{Domain, Topic};
 pub use miner::Miner;
+use models::Models;

@@ -2,14 +2,21 @@
 
 mod contraction;
 mod key;
+pub mod language;
+mod linear;
 mod phrases;
+pub mod pos;
 mod sentence;
 mod token;
+mod vocabulary;
 pub mod wordnet;
 mod words;
 
 pub use key::{Key, KeyMap};
+pub use linear::{Features, Linear, chances, row_of};
 pub use phrases::{Phrases, spellings};
+pub use pos::{Tag, Tagged};
 pub use sentence::sentences;
 pub use token::{Shape, Token, tokenise};
+pub use vocabulary::{EndsTerms, Entry, Vocabulary};
 pub use words::Words;

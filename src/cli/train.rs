@@ -1,0 +1,32 @@
+//! `betterstay train`: makes the miner's models from labelled data.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::mining::training::{Sources, Split, train};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder that holds the labelled sets, in `train/`, and the opinion words, in `lexicons/`
+    folder: PathBuf,
+    /// Word clusters, from tools/cluster.py
+    #[arg(long, value_name = "FILE")]
+    clusters: Option<PathBuf>,
+    /// Sentences labelled by a transformer, from tools/teach.py
+    #[arg(long, value_name = "FILE")]
+    taught: Option<PathBuf>,
+    /// Which labelled opinions to learn from
+    #[arg(long, value_enum, default_value = "all")]
+    split: Split,
+    /// Where to write the models. The next build embeds those in the source's `models/`
+    #[arg(short, long, value_name = "FOLDER", default_value = "models")]
+    output: PathBuf,
+}
+
+pub fn run(Args { folder, clusters, taught, split, output }: Args) -> Result<()> {
+    let trained = train(&Sources { folder, clusters, taught }, split)?;
+    trained.write(&output)?;
+    println!("Wrote the models to {}. On held-out data:\n{}", output.display(), trained.report.join("\n"));
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! Grave complaints, such as bed bugs. A false one harms a hotel, so any doubt in the sentence rules it out.
+
+use super::{
+    Domain, Polarity,
+    findings::Finding,
+    lexicon::Sign,
+    reading::{Mood, Opinion, Reading, Twist},
+};
+use crate::text::{Tagged, Words};
+
+const DENIALS: Words = Words::of("no not never nothing none without nor zero neither free any");
+/// Words that make it a topic of talk, not an event: "reviews about roaches", "the bed bug scare".
+const HEARSAY: Words = Words::of(
+    "review reviews reviewer reviewers read reading rumour rumours rumor rumors heard stories scare epidemic news \
+     prevent prevention worry worries worried fear fears afraid case expect would",
+);
+const LATER_DENIALS: Words = Words::of("not never none nowhere no");
+
+pub fn find(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, found: &mut Vec<Finding>) {
+    for opinion in &reading.opinions {
+        let is_grave = opinion.topic.is_some_and(|topic| domain.topics()[usize::from(topic)].grave);
+        let is_repeat = || found.iter().any(|finding| finding.topic == opinion.topic);
+        if is_grave && is_reported(domain, sentence, reading, opinion) && !is_repeat() {
+            let (tokens, topic) = (opinion.tokens.clone(), opinion.topic);
+            found.push(Finding { tokens, feature: None, topic, polarity: Polarity::Negative, sureness: 0.9 });
+        }
+    }
+}
+
+/// Whether the writer says that this happened.
+pub fn is_reported(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, opinion: &Opinion) -> bool {
+    let (places, place) = (&reading.places, &reading.places[opinion.tokens.start]);
+    let before = || (0..opinion.tokens.start).rev().take_while(|&at| places[at].part == place.part);
+    let is_denied = before()
+        .take_while(|&at| {
+            places[at].clause == place.clause
+                || at + 6 > opinion.tokens.start && sentence.is(at + 1, ",") && places[at].is_reversed
+        })
+        .take_while(|&at| !sentence.is(at, "for") && !sentence.is(at, "and") && !sentence.is(at, "due"))
+        .any(|at| sentence.is_in(at, &DENIALS) && places[at].is_cue);
+    let is_denied_later = (opinion.tokens.end..places.len().min(opinion.tokens.end + 3))
+        .take_while(|&at| places[at].clause == place.clause && !sentence.is(at, "and"))
+        .any(|at| sentence.is_in(at, &LATER_DENIALS));
+    let is_hearsay = before().take(8).chain([opinion.tokens.end]).any(|at| sentence.is_in(at, &HEARSAY));
+    let last = sentence.tokens.len() - 1;
+    let is_question = sentence.is(last, "?") && !sentence.is(last.wrapping_sub(1), "!");
+    let unless = opinion.topic.map(|topic| &domain.rules[usize::from(topic)].unless);
+    let is_excepted =
+        unless.is_some_and(|unless| (0..=last).any(|at| unless.longest(&sentence.tokens[at..]).is_some()));
+    opinion.sign == Sign::Complaint
+        && opinion.twist != Twist::Wanting
+        && place.mood == Mood::Asserted
+        && !(is_denied || is_denied_later || is_hearsay || is_question || is_excepted)
+}

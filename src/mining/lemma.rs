@@ -1,0 +1,46 @@
+//! The names that terms and nouns are counted under.
+
+use std::ops::Range;
+
+use compact_str::CompactString;
+
+use super::domain::LONGEST_NAME;
+use crate::text::{Shape, Tag, Tagged, wordnet::noun_lemma};
+
+/// A common noun's lemma. None for one that cannot be a name, such as a lone letter.
+pub fn of_noun(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
+    let word = sentence.word(at);
+    if !sentence.tokens[at].is_word()
+        || !(2..=LONGEST_NAME).contains(&word.len())
+        || !word.starts_with(char::is_alphabetic)
+    {
+        return None;
+    }
+    let lemma: CompactString = match word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        true => noun_lemma(word).into(),
+        false => noun_lemma(&CompactString::from_str_to_lowercase(word)).into(),
+    };
+    (lemma.len() <= LONGEST_NAME && lemma.chars().all(|c| !c.is_control() && !c.is_whitespace())).then_some(lemma)
+}
+
+/// A term's words in lower case with single spaces, the last as its lemma: "Check-ins" gives "check in".
+pub fn of_term(sentence: &Tagged<'_>, term: Range<usize>) -> Option<CompactString> {
+    let head = term.end - 1;
+    let mut name = CompactString::default();
+    for at in term.start..head {
+        if sentence.tokens[at].shape == Shape::Number || sentence.tags[at] == Tag::Number || sentence.is(at, "'s") {
+            continue;
+        }
+        for piece in sentence.word(at).split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
+            name.extend(piece.chars().flat_map(char::to_lowercase).chain([' ']));
+        }
+    }
+    match of_noun(sentence, head) {
+        Some(lemma) => name.push_str(&lemma),
+        None if !name.is_empty() && sentence.word(head).len() == 1 => {
+            name.push_str(&sentence.word(head).to_lowercase())
+        }
+        None => return None,
+    }
+    (name.len() <= LONGEST_NAME).then_some(name)
+}

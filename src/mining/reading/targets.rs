@@ -1,0 +1,206 @@
+//! Finds the noun that each opinion is said of, from parts of speech alone.
+
+use super::{Link, Opinion, Place, Reading, Twist};
+use crate::{
+    mining::{
+        Domain,
+        lexicon::{Force, Sign},
+    },
+    text::{Tag, Tagged, Words},
+};
+
+/// Tokens between an opinion and its object.
+const OBJECT_REACH: usize = 6;
+
+const COPULAS: Words = Words::of("is was are were be been 's am seemed seems looked looks felt feels");
+const LIST_JOINERS: Words = Words::of(", and & or / nor +");
+const OBJECT_MARKERS: Words = Words::of("about with by of for on at is was were are : to");
+const SPEAKERS: Words = Words::of("i we you he she");
+const POSSESSIVES: Words = Words::of("my our their his her its your");
+
+struct Clauses<'a> {
+    sentence: &'a Tagged<'a>,
+    places: &'a [Place<'a>],
+}
+
+pub fn attach(reading: &mut Reading<'_>, sentence: &Tagged<'_>, domain: &Domain) {
+    for opinion in &reading.opinions {
+        let places = &mut reading.places[opinion.tokens.clone()];
+        // "Noise" is both an opinion and a thing; "complaint" is only an opinion.
+        let is_thing = places.iter().all(|place| place.thing.is_some());
+        places.iter_mut().for_each(|place| place.is_noun &= is_thing);
+    }
+    mark_lists(&mut reading.places, sentence);
+    let clauses = Clauses { sentence, places: &reading.places };
+    for opinion in &mut reading.opinions {
+        if let Some((target, link)) = clauses.target(opinion) {
+            (opinion.target, opinion.link) = (Some(target), link);
+            take_sense(opinion, target, sentence, domain);
+        }
+    }
+    reading.opinions.retain(|opinion| match opinion.twist {
+        Twist::Absent => opinion.target.is_some(),
+        _ => opinion.sign != Sign::Unsigned || opinion.topic.is_some(),
+    });
+}
+
+fn take_sense(opinion: &mut Opinion, target: usize, sentence: &Tagged<'_>, domain: &Domain) {
+    let Some(sense) = domain.lexicon.sense(opinion.phrase, sentence.key(target)) else { return };
+    (opinion.force, opinion.topic) = (Force::Firm, sense.topic.or(opinion.topic));
+    match opinion.twist {
+        Twist::None => (opinion.sign, opinion.twist) = (sense.sign, Twist::Sense),
+        Twist::Negated => opinion.sign = sense.sign.opposite(),
+        _ => {}
+    }
+}
+
+fn is_head(places: &[Place<'_>], sentence: &Tagged<'_>, at: usize) -> bool {
+    let is_noun = |at: usize| places.get(at).is_some_and(|place| place.is_noun);
+    places[at].is_noun && !is_noun(at + 1) && !(sentence.is(at + 1, "'s") && is_noun(at + 2))
+}
+
+/// Nouns are one list when only "and", commas and articles part them, and the later one starts no clause of its own.
+fn mark_lists(places: &mut [Place<'_>], sentence: &Tagged<'_>) {
+    let mut last_head: Option<usize> = None;
+    for at in 0..places.len() {
+        if !is_head(places, sentence, at) {
+            continue;
+        }
+        let is_listed = |&last: &usize| {
+            let is_filler = |at: usize| {
+                !places[at].is_cue
+                    && (places[at].is_noun || sentence.tags[at] == Tag::Determiner || sentence.is_in(at, &LIST_JOINERS))
+            };
+            let starts_clause =
+                sentence.tag(at + 1) == Tag::Auxiliary || matches!(sentence.tag(at + 1), Tag::Adjective | Tag::Adverb);
+            let had_clause = || {
+                (0..last).rev().take_while(|&at| places[at].clause == places[last].clause).any(|at| {
+                    places[at].is_cue || matches!(sentence.tags[at], Tag::Verb | Tag::Auxiliary | Tag::Preposition)
+                })
+            };
+            sentence.is_in(last + 1, &LIST_JOINERS) && (last + 1..at).all(is_filler) && !(starts_clause && had_clause())
+        };
+        places[at].list = last_head.filter(is_listed).and_then(|last| places[last].list).or(Some(at as u8));
+        last_head = Some(at);
+    }
+}
+
+impl Clauses<'_> {
+    fn target(&self, opinion: &Opinion) -> Option<(usize, Link)> {
+        let (start, end) = (opinion.tokens.start, opinion.tokens.end);
+        let linked = |link| move |target| (target, link);
+        let object = || self.object(end).map(linked(Link::Object));
+        let subject = || self.subject(start);
+        match opinion.twist {
+            Twist::Absent => return self.modified(end, end).map(linked(Link::Attribute)),
+            Twist::Wished => {
+                return subject().filter(|&(_, link)| link == Link::Subject).or_else(object).or_else(subject);
+            }
+            _ if self.places[end - 1].list.is_some() => return Some((end - 1, Link::Itself)),
+            _ => {}
+        }
+        let last_tag = self.sentence.tags[end - 1];
+        let is_relation =
+            end - start > 1 && matches!(last_tag, Tag::Preposition | Tag::Particle) && opinion.topic.is_some();
+        if is_relation {
+            // "Close to the metro" is not said of the metro.
+            return subject();
+        }
+        let is_verb = last_tag == Tag::Verb && matches!(self.sentence.tag(end), Tag::Determiner | Tag::Pronoun);
+        let is_predicate = self.is_predicate(start);
+        let attribute = || self.modified(start, end).map(linked(Link::Attribute));
+        let own_subject = subject().filter(|&(_, link)| link == Link::Subject);
+        let takes_object = is_verb && !is_predicate
+            || own_subject.is_none()
+                && (self.sentence.is_in(end, &OBJECT_MARKERS) && (opinion.topic.is_none() || last_tag == Tag::Noun)
+                    || end - start > 1 && last_tag != Tag::Adjective);
+        let adjoins = self.places.get(end).is_some_and(|next| next.is_noun);
+        let found = match own_subject {
+            Some(_) if is_predicate && !(adjoins && self.ends_phrase(end)) => own_subject,
+            _ => attribute(),
+        };
+        found.or_else(|| takes_object.then(object).flatten()).or_else(subject)
+    }
+
+    /// Whether the noun at `at` is not itself followed by a predicate, as "room" is in "staff very helpful room clean".
+    fn ends_phrase(&self, at: usize) -> bool {
+        let head = (at..self.places.len()).find(|&at| self.places[at].list.is_some()).unwrap_or(at);
+        !matches!(self.sentence.tag(head + 1), Tag::Auxiliary | Tag::Adjective | Tag::Adverb)
+    }
+
+    /// Whether only adverbs and other adjectives part the opinion from a verb such as "was", or from a noun.
+    fn is_predicate(&self, start: usize) -> bool {
+        let is_passed = |at: usize| {
+            matches!(self.sentence.tags[at], Tag::Adverb | Tag::Particle | Tag::Adjective) && !self.places[at].is_noun
+        };
+        let before = (0..start).rev().find(|&at| !is_passed(at));
+        before.is_some_and(|at| {
+            let has_own_adjective = at > 0 && self.places[at - 1].is_cue;
+            self.sentence.is_in(at, &COPULAS) || self.places[at].is_noun && !has_own_adjective
+        })
+    }
+
+    /// The noun after an adjective, past any others: "a clean, quiet and well-run hotel".
+    fn modified(&self, start: usize, end: usize) -> Option<usize> {
+        let sentence = self.sentence;
+        let is_modifier = |at: usize| {
+            matches!(sentence.tag(at), Tag::Adjective | Tag::Adverb | Tag::Number)
+                || sentence.tag(at) == Tag::Verb
+                    && (sentence.word(at).ends_with("ed") || sentence.word(at).ends_with("ing"))
+        };
+        for at in end..self.places.len().min(end + OBJECT_REACH + 2) {
+            if self.places[at].list.is_some() {
+                return Some(at);
+            }
+            let is_joiner = sentence.is_in(at, &LIST_JOINERS) || sentence.is(at, "but");
+            let joins_modifiers = is_joiner && at > start && is_modifier(at + 1) && !self.is_predicate(start);
+            let is_hyphen = sentence.is(at, "-") && self.places[at].clause == self.places[at - 1].clause;
+            if !(self.places[at].is_noun || is_modifier(at) || joins_modifiers || is_hyphen || sentence.is(at, "'s")) {
+                break;
+            }
+        }
+        None
+    }
+
+    /// The first noun after a verb or a preposition.
+    fn object(&self, end: usize) -> Option<usize> {
+        let clause = self.places[end - 1].clause + u8::from(self.sentence.is(end, ":"));
+        let reach = end..self.places.len().min(end + OBJECT_REACH + 1);
+        reach.take_while(|&at| self.places[at].clause <= clause).find(|&at| self.places[at].list.is_some())
+    }
+
+    /// The nearest noun before an opinion that follows no preposition. A clause with none borrows an earlier one's.
+    fn subject(&self, start: usize) -> Option<(usize, Link)> {
+        let clause = self.places[start].clause;
+        let mut fallback = None;
+        for at in (0..start).rev() {
+            let link = if self.places[at].clause == clause { Link::Subject } else { Link::Carried };
+            if self.places[at].list.is_some() {
+                if !self.follows_preposition(at) {
+                    return Some((at, link));
+                }
+                fallback = fallback.or(Some((at, Link::Carried)));
+            } else if self.sentence.tags[at] == Tag::Pronoun && self.sentence.is_in(at, &SPEAKERS) {
+                // "The room we had was lovely" passes over its pronoun; "we were happy" does not.
+                let is_relative = at > 0 && (self.places[at - 1].is_noun || self.sentence.is(at - 1, "that"));
+                if !is_relative {
+                    break;
+                }
+            }
+        }
+        fallback
+    }
+
+    fn follows_preposition(&self, head: usize) -> bool {
+        let is_inside = |at: usize| {
+            self.places[at].is_noun
+                || matches!(self.sentence.tags[at], Tag::Determiner | Tag::Adjective | Tag::Number)
+                || self.sentence.is_in(at, &POSSESSIVES)
+                || self.sentence.is(at, "'s")
+        };
+        let opens_with_article = |at: usize| self.sentence.tags[at] == Tag::Determiner;
+        let mut before = (0..head).rev().skip_while(|&at| is_inside(at) && !opens_with_article(at));
+        let before = before.find(|&at| !opens_with_article(at));
+        before.is_some_and(|at| self.sentence.tags[at] == Tag::Preposition && !self.places[at].is_cue)
+    }
+}

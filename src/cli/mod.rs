@@ -1,6 +1,7 @@
 //! The command line: one file per subcommand.
 
 mod database;
+mod evaluate;
 mod export;
 mod import;
 mod logging;
@@ -33,6 +34,8 @@ enum Command {
     Import(import::Args),
     /// Write hotels, reviews, tombstones and ranking weights to standard output, as JSON Lines that `import` reads
     Export(export::Args),
+    /// Compare every method and baseline on the stored reviews, split by date
+    Evaluate(evaluate::Args),
     /// Mine stored reviews again, after an upgrade or to change the domain
     Remine(remine::Args),
     /// Write a seeded synthetic data set of any size, as JSON Lines that `import` reads
@@ -50,6 +53,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Serve(args) => block_on(serve::run(args)),
         Command::Import(args) => return block_on(import::run(args)),
         Command::Export(args) => block_on(export::run(args)),
+        Command::Evaluate(args) => block_on(evaluate::run(args)),
         Command::Remine(args) => block_on(remine::run(args)),
         Command::Synth(args) => synth::run(args),
         Command::Train(args) => train::run(args),

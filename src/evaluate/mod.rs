@@ -13,7 +13,7 @@ mod terminal;
 
 use jiff::civil::Date;
 use serde::Serialize;
-pub use split::TooLittleData;
+pub use split::{LEAST_CASES, TooLittleData};
 
 use crate::fit::History;
 

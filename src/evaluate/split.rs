@@ -18,7 +18,7 @@ use crate::{
 /// With no cut given, this share of the dated reviews is known.
 const KNOWN_SHARE: f64 = 0.8;
 /// Fewer cases than this say nothing about a method.
-pub(super) const LEAST_CASES: usize = 20;
+pub const LEAST_CASES: usize = 20;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum TooLittleData {
@@ -91,7 +91,7 @@ impl<'a> Split<'a> {
         later.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
         let cases_with =
             |pool| later.iter().flat_map(move |&review| past.cases(catalog, slice::from_ref(review), pool));
-        let cases = cases_with(min_pool).take(max_cases.max(LEAST_CASES)).collect_vec();
+        let cases = cases_with(min_pool).take(max_cases).collect_vec();
         if cases.len() >= LEAST_CASES {
             return Ok(cases);
         }

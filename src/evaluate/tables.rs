@@ -25,7 +25,8 @@ impl Table {
 }
 
 pub(super) const KEY: &str = "± is half the width of a 95% bootstrap interval. * marks a difference whose interval \
-    does not include zero. Coverage@3 is the share of hotels that reach the top three for someone.";
+    does not include zero. Coverage@3 is the share of hotels that reach the top three for someone. \
+    A group of guests with too few cases is left out.";
 
 impl Report {
     pub(super) fn setting(&self) -> String {

@@ -118,7 +118,7 @@ impl<'a> Scorer<'a> {
         let signals = match self {
             Self::Default(ranker) => ranker.signals(ranked.hotel),
             Self::BetterThanThis(_) => vec![("similarity", similarity), ("sentiment", sentiment)],
-            Self::Rus(ranker) if ranker.personalised() => vec![("label_similarity", similarity)],
+            Self::Rus(ranker) if ranker.ranks_by_labels() => vec![("label_similarity", similarity)],
             Self::Rus(_) => vec![("predicted_rating", similarity)],
         };
         signals.into_iter().map(|(name, share)| (name, rounded(share, SCORE_DECIMALS)))

@@ -34,7 +34,8 @@ pub(super) fn explain(
     let reasons = rus.labels_for(hotel).iter().take(request.reasons).map(reason).collect_vec();
     let labels = reasons.iter().map(|reason| reason.topic).collect_vec();
     let summary = match list(&labels, " and ") {
-        labels if labels.is_empty() => "It has no written reviews yet.".into(),
+        _ if hotel.profile.mined == 0 => "It has no written reviews in English yet.".into(),
+        labels if labels.is_empty() => "Its reviews name nothing in particular yet.".into(),
         labels => format!("What its guests say, good or bad, about {labels}."),
     };
     (summary, reasons)

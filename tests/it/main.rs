@@ -2,5 +2,6 @@
 
 mod support;
 
+mod evaluate;
 mod exactness;
 mod first_answer;

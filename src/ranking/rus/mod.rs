@@ -69,7 +69,11 @@ impl<'a> Rus<'a> {
 
     /// Whether anything is known of the guest: what they write about, or how they rate.
     pub fn personalised(&self) -> bool {
-        !self.labels.is_empty() || self.taste != Latent::default()
+        self.ranks_by_labels() || self.taste != Latent::default()
+    }
+
+    pub fn ranks_by_labels(&self) -> bool {
+        !self.labels.is_empty()
     }
 
     /// FunkSVD's rating.
@@ -80,16 +84,14 @@ impl<'a> Rus<'a> {
     /// None for a hotel that is not a candidate.
     pub fn judge(&self, hotel: &Hotel) -> Option<Judgement> {
         let predicted = Some(self.predict(hotel)).filter(|&predicted| predicted > APPEALING)?;
-        let rank = match self.labels {
-            [] => predicted,
-            labels => (self.linkage)(labels, top(hotel.labels(), self.k)),
-        };
+        let rank =
+            if self.ranks_by_labels() { (self.linkage)(self.labels, top(hotel.labels(), self.k)) } else { predicted };
         Some(Judgement { rank, predicted })
     }
 
     /// What to explain `hotel` by: the guest's labels, or its own when the guest has none.
     pub fn labels_for<'b>(&'b self, hotel: &'b Hotel) -> &'b [Label] {
-        if self.labels.is_empty() { top(hotel.labels(), self.k) } else { self.labels }
+        if self.ranks_by_labels() { self.labels } else { top(hotel.labels(), self.k) }
     }
 }
 

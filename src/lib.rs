@@ -7,6 +7,7 @@ pub mod evaluate;
 pub mod explain;
 pub mod fit;
 pub mod http;
+pub mod import;
 pub mod ingest;
 pub mod limits;
 pub mod local_postgres;

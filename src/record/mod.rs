@@ -8,4 +8,4 @@ mod review;
 pub use fields::{Fields, Invalid};
 pub use hotel::{HotelInfo, HotelPatch, Position, city_key};
 pub use id::{GuestId, HotelId, ReviewId};
-pub use review::{Field, RatingScale, Review, ReviewPost, ReviewText, ScaledReview};
+pub use review::{Field, RatingScale, Review, ReviewPost, ReviewText, ScaledReview, content_id};

@@ -183,7 +183,7 @@ fn parse_date(text: &str) -> Option<Date> {
 }
 
 /// An id that the same content always gets. Stored ids depend on this recipe, so it cannot change.
-fn content_id(
+pub fn content_id(
     hotel: &HotelId,
     guest: Option<&GuestId>,
     rating: Option<f64>,

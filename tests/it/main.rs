@@ -5,3 +5,4 @@ mod support;
 mod evaluate;
 mod exactness;
 mod first_answer;
+mod import;

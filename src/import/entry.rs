@@ -1,0 +1,44 @@
+//! One record read from a file, with what is needed to account for it.
+
+use super::file::Row;
+use crate::{
+    ingest::Record,
+    record::{Invalid, ReviewId},
+};
+
+pub struct Entry {
+    pub record: Result<Record, Invalid>,
+    pub receipt: Receipt,
+}
+
+/// Travels with a record to the database and back.
+pub struct Receipt {
+    pub(super) subject: Subject,
+    pub(super) row: Row,
+    /// The id that was made for a review that had none.
+    pub(super) made_id: Option<ReviewId>,
+    pub(super) remarks: Vec<Remark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Subject {
+    Hotel,
+    Review,
+    /// The rest of what `export` writes.
+    Other,
+}
+
+/// Something that was left out of a record which is otherwise sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Remark {
+    UnreadableDate,
+    ZeroStars,
+    UnreadablePrice,
+    UnreadablePosition,
+}
+
+impl Receipt {
+    pub(super) fn new(subject: Subject, row: Row) -> Self {
+        Self { subject, row, made_id: None, remarks: Vec::new() }
+    }
+}

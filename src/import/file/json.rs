@@ -1,0 +1,114 @@
+//! JSON Lines and JSON documents, as a stream of values.
+
+use std::{fmt, io::BufRead};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Deserializer, Value};
+
+use super::{Place, Stream, input::Text};
+
+/// How far down the first sound line of JSON Lines may be.
+const TOP_LINES: usize = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    /// A value on each line. A broken line costs only itself.
+    Lines,
+    /// An array, or values that span lines.
+    Document,
+}
+
+pub struct Item {
+    pub place: Place,
+    /// The line as written. It is empty for a part of a document.
+    pub line: Vec<u8>,
+    /// The value, or why the line is none.
+    pub value: Result<Value, String>,
+}
+
+impl Framing {
+    /// None if the text that starts with `head` is not JSON.
+    pub fn of(head: &str) -> Option<Self> {
+        let head = head.trim_start();
+        if head.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', '[', ']', '"'])) {
+            return Some(Self::Document);
+        }
+        let is_object = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
+        let opens_object = head.starts_with('{');
+        let sound_so_far = || match IgnoredAny::deserialize(&mut Deserializer::from_str(head)) {
+            Ok(_) => true,
+            Err(error) => error.is_eof(),
+        };
+        match head.lines().take(TOP_LINES).position(is_object) {
+            Some(1..) if opens_object && sound_so_far() && head.lines().count() > 2 => Some(Self::Document),
+            Some(_) => Some(Self::Lines),
+            // Under a comment or a code fence it is broken JSON, and must not be read as a table.
+            None => {
+                (opens_object || head.lines().take(3).any(|line| ["[", "{"].contains(&line))).then_some(Self::Document)
+            }
+        }
+    }
+
+    pub fn items(self, text: Text) -> Stream<Item> {
+        match self {
+            Self::Lines => Box::new(lines(text)),
+            Self::Document => Box::new(Document { text, in_array: false, items: 0 }),
+        }
+    }
+}
+
+impl fmt::Display for Framing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lines => "JSON Lines",
+            Self::Document => "JSON",
+        })
+    }
+}
+
+fn lines(text: Text) -> impl Iterator<Item = Result<Item>> {
+    (1..).zip(text.split(b'\n')).filter_map(|(number, line)| match line {
+        Err(error) => Some(Err(error).with_context(|| format!("it is damaged or cut short at line {number}"))),
+        Ok(line) if line.trim_ascii().is_empty() => None,
+        Ok(line) => Some(Ok(Item { place: Place::Line(number), value: parse_line(&line), line })),
+    })
+}
+
+fn parse_line(line: &[u8]) -> Result<Value, String> {
+    let text = str::from_utf8(line).map_err(|_| "it is not UTF-8: pass --encoding, such as windows-1252")?;
+    serde_json::from_str(text).map_err(|error| format!("it is not JSON: {}", error.to_string().replace("line 1 ", "")))
+}
+
+/// Reads a top-level array an element at a time, so that its size does not matter.
+struct Document {
+    text: Text,
+    in_array: bool,
+    items: u64,
+}
+
+impl Document {
+    fn next_value(&mut self) -> Result<Option<Value>> {
+        loop {
+            match (self.text.fill_buf()?.first(), self.in_array) {
+                (None, false) => return Ok(None),
+                (Some(b'['), false) | (Some(b']'), true) => self.in_array = !self.in_array,
+                (Some(b' ' | b'\t' | b'\r' | b'\n' | b','), _) => {}
+                _ => return Ok(Some(Value::deserialize(&mut Deserializer::from_reader(&mut self.text))?)),
+            }
+            self.text.consume(1);
+        }
+    }
+}
+
+impl Iterator for Document {
+    type Item = Result<Item>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.items += 1;
+        let place = Place::Item(self.items);
+        let value =
+            self.next_value().with_context(|| format!("it is not valid JSON; counting from the start of {place}"));
+        Some(value.transpose()?.map(|value| Item { place, line: Vec::new(), value: Ok(value) }))
+    }
+}

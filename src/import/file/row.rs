@@ -1,0 +1,50 @@
+//! One row of any file, and where it stands.
+
+use std::{fmt, sync::Arc};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Place {
+    Line(u64),
+    SheetRow(Arc<str>, u64),
+    /// A value of a JSON document, counted from 1.
+    Item(u64),
+    /// One of the several reviews that a line or a value holds.
+    Within(Box<Place>, u64),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::SheetRow(sheet, line) => write!(f, "line {line} of {sheet:?}"),
+            Self::Item(item) => write!(f, "item {item}"),
+            Self::Within(outer, entry) => write!(f, "{outer}, entry {entry}"),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub place: Place,
+    /// Each column's name and its trimmed text.
+    pub cells: Vec<(Arc<str>, String)>,
+    /// The JSON as written, for a row that was not split into cells.
+    pub json: Vec<u8>,
+    /// Why the cells cannot be trusted.
+    pub fault: Option<String>,
+}
+
+impl Row {
+    pub fn of_cells(place: Place, cells: Vec<(Arc<str>, String)>) -> Self {
+        Self { place, cells, json: Vec::new(), fault: None }
+    }
+
+    pub fn of_json(place: Place, json: Vec<u8>) -> Self {
+        Self { place, cells: Vec::new(), json, fault: None }
+    }
+
+    /// The text in a column, unless there is none.
+    pub fn cell(&self, column: &str) -> Option<&str> {
+        self.cells.iter().find(|(name, text)| **name == *column && !text.is_empty()).map(|(_, text)| text.as_str())
+    }
+}

@@ -1,0 +1,140 @@
+//! Which column is taken for what.
+
+use super::*;
+
+#[test]
+fn the_usual_layouts_give_the_same_review() {
+    let review = json!({"hotel": "h", "rating": 4.0, "date": "2026-05-24", "text": "Quiet room"});
+    for table in [
+        "listing_id,id,date,reviewer_name,comments,stars\nh,77,2026-05-24,Ann,Quiet room,4",
+        "business_id,stars,useful,text,date\nh,4,1,Quiet room,2026-05-24 10:00:00",
+        "asin,reviewText,overall,unixReviewTime,reviewTime\nh,Quiet room,4.0,1779580800,\"05 24, 2026\"",
+        "HOTELID,REVIEWTEXT,REVIEWSCORE,REVIEWDATE\nh,Quiet room,8,24/05/2026",
+        "tbl_hotel_id,tbl_comment,tbl_rating,tbl_date\nh,Quiet room,4,2026-05-24",
+        "Hôtel;Date de l'avis;Note;Commentaire;Réponse\nh;24 mai 2026;4;Quiet room;Merci",
+        "Unterkunft;Bewertungsdatum;Gesamtbewertung;Sauberkeit;Bewertung\nh;24.05.2026;8;2;Quiet room",
+        "Alojamiento,Fecha de la reseña,Puntuación,Comentario del huésped\nh,24/05/2026,8,Quiet room",
+        "Struttura,Data,Voto,Recensione\nh,24/05/2026,4,Quiet room",
+        "酒店,评论日期,评分,评论内容\nh,2026年5月24日,4,Quiet room",
+        "Property,Check-out,Submitted at,Staff rating,Overall rating (1-10),Guest comments,Manager comments\n\
+         h,2026-05-20,2026-05-24,2,8,Quiet room,Thank you for staying with us",
+        "hotel_id,avg_rating,hotel_rating,rating,review_count,owner_response_text,review_type,review,scraped_date,date\n\
+         h,4.6,3,4,120,Thank you,Family,Quiet room,2026-07-01,2026-05-24",
+    ] {
+        let read = read(table, "");
+        assert_eq!(read.reviews, std::slice::from_ref(&review), "{}", read.report);
+    }
+}
+
+#[test]
+fn liked_and_disliked_are_found_by_any_name() {
+    for names in [
+        "Positive_Review,Negative_Review",
+        "pros,cons",
+        "What did you like?,What didn't you like?",
+        "likedText,dislikedText",
+    ] {
+        let read = read(
+            format!("{names},Remarks,Review_Total_Positive_Word_Counts\nPool,No Negative,checked,1\nN/A,Noise,,0"),
+            "--hotel h",
+        );
+        assert_eq!(
+            json!(read.reviews),
+            json!([{"hotel": "h", "liked": "Pool"}, {"hotel": "h", "disliked": "Noise"}]),
+            "{names}"
+        );
+    }
+}
+
+#[test]
+fn beside_a_list_of_reviews_the_plain_columns_are_the_hotels() {
+    let table = "id,name,city,latitude,longitude,dateAdded,rating,reviews.rating,reviews.text,reviews.userCity,reviews.username\n\
+        x1,Seaview,Porto,41.1,-8.6,2020-01-01,3.9,5,Superb,Leeds,Ann";
+    let nested = r#"{"HotelInfo": {"HotelID": "x1", "Name": "Seaview", "address": {"city": "Porto"}, "lat": 41.1, "lng": -8.6},
+        "Reviews": [{"Ratings": {"Value": 2, "Overall": "5.0"}, "Content": "Superb", "Author": "Ann",
+                     "AuthorLocation": "Leeds", "replies": [{"text": "Thanks"}]}]}"#;
+    for file in [table, nested] {
+        let read = read(file, "");
+        assert_eq!(read.reviews, [json!({"hotel": "x1", "rating": 5.0, "text": "Superb"})], "{}", read.report);
+        assert_eq!(read.hotels, [json!({"id": "x1", "name": "Seaview", "city": "Porto", "lat": 41.1, "lon": -8.6})]);
+    }
+}
+
+#[test]
+fn other_codes_and_names_are_not_the_hotels() {
+    let table = "postalCode,storeId,hotel_region_name,name,reviews.text\n4000,9,North,Seaview,Superb";
+    assert_eq!(read(table, "").hotels, [json!({"id": "Seaview", "name": "Seaview"})]);
+}
+
+#[test]
+fn records_are_found_however_json_holds_them() {
+    for json in [
+        r#"{"data": {"reviews": {"edges": [{"node": {"text": "Good"}}, {"node": {"text": "Bad"}}]}}}"#,
+        r#"{"r1": {"text": "Good"}, "r2": {"text": "Bad"}}"#,
+        r#"{"Hotel Alpha": [{"text": "Good"}], "Hotel Beta": [{"text": "Bad"}]}"#,
+        r#"{"rating": {"0": 5, "1": 1}, "text": {"0": "Good", "1": "Bad"}}"#,
+        r#"{"reviews": ["Good", "Bad"], "count": 2}"#,
+    ] {
+        assert_eq!(read(json, "--hotel h").each("text"), json!(["Good", "Bad"]), "{json}");
+    }
+}
+
+#[test]
+fn a_title_that_stays_with_the_place_is_its_name() {
+    let table = "placeId,title,totalScore,name,stars,text\n\
+        p,Seaview,4.3,Ann,5,Superb\np,Seaview,4.3,Bo,2,Damp\np,Seaview,4.3,Cy,4,Good";
+    let read = read(table, "");
+    assert_eq!(read.hotels, [json!({"id": "p", "name": "Seaview"})]);
+    assert_eq!(read.reviews[1], json!({"hotel": "p", "rating": 2.0, "text": "Damp"}));
+}
+
+#[test]
+fn a_guests_name_and_home_town_are_not_the_hotels() {
+    let table = "name,city,rating\nAnn,Leeds,5\nBo,Oslo,4\nAnn,Rome,3";
+    let read = read(table, "--hotel h --city Porto");
+    assert_eq!(read.hotels, [json!({"id": "h", "city": "Porto"})]);
+    assert_eq!(read.each("user"), json!([null, null, null]));
+    assert_says(&refusal(table, ""), "no column names the hotel");
+}
+
+#[test]
+fn only_an_id_or_a_mapped_name_is_the_user() {
+    let table = "user,rating\nJohn,5\nA TripAdvisor Member,4\nMary S.,3";
+    assert_eq!(read(table, "--hotel h").each("user"), json!([null, null, null]));
+    assert_eq!(read(table, "--hotel h --map user=USER").each("user"), json!(["John", null, "Mary S."]));
+    assert_eq!(read("user,rating\nu1,5\nAnonymous,4", "--hotel h").each("user"), json!(["u1", null]));
+    assert_eq!(read("user.memberId,user.userId,rating\n0,17.0,5", "--hotel h").each("user"), json!(["17"]));
+}
+
+#[test]
+fn hotels_that_share_a_name_stay_apart() {
+    for name in ["Hotel_Name", "hotel"] {
+        let read =
+            read(format!("{name},city,rating\nHotel Regina,Paris,5\nHotel Regina,Wien,4\nHotel Regina,Paris,3"), "");
+        let hotels = read.each("hotel");
+        assert!(hotels[0] == hotels[2] && hotels[0] != hotels[1], "{hotels}");
+        assert_eq!((&read.hotels[1]["name"], &read.hotels[1]["city"]), (&json!("Hotel Regina"), &json!("Wien")));
+    }
+}
+
+#[test]
+fn the_hotel_flag_renames_an_only_hotel_and_otherwise_fills_gaps() {
+    let one = read("place_id,place_name,rating\np,Seaview,5\np,Seaview,4", "--hotel mine");
+    assert_eq!(one.hotels, [json!({"id": "mine", "name": "Seaview"})]);
+    assert_eq!(read("hotel,rating\na,5\nb,4\n,3", "--hotel mine").each("hotel"), json!(["a", "b", "mine"]));
+}
+
+#[test]
+fn two_equally_likely_ratings_need_a_flag() {
+    let table = "spa_score,gym_score\n5,3";
+    assert_says(&refusal(table, "--hotel h"), "--map rating=COLUMN");
+    assert_eq!(read(table, "--hotel h --map rating=gym_score").each("rating"), json!([3.0]));
+}
+
+#[test]
+fn a_list_of_hotels_can_be_a_table() {
+    let table = "ID;Name;Town;Price per night;Lat;Long;Tags;Active\n7;Seaview;Porto;1.250,50 €;41,1;-8,6;pets|pool;no";
+    let hotel = json!({"id": "7", "name": "Seaview", "city": "Porto", "price": 1250.5, "lat": 41.1, "lon": -8.6,
+        "tags": ["pets", "pool"], "active": false});
+    assert_eq!(try_read(Kind::Hotels, table, "").unwrap().hotels, [hotel]);
+}

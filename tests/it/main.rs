@@ -6,3 +6,4 @@ mod evaluate;
 mod exactness;
 mod first_answer;
 mod import;
+mod rus;

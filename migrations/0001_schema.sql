@@ -110,6 +110,14 @@ CREATE TABLE models (
     model bytea NOT NULL
 );
 
+-- The planner's statistics keep sample values, which would outlive an erasure.
+ALTER TABLE reviews ALTER id SET STATISTICS 0, ALTER guest SET STATISTICS 0, ALTER title SET STATISTICS 0,
+    ALTER text SET STATISTICS 0, ALTER liked SET STATISTICS 0, ALTER disliked SET STATISTICS 0,
+    ALTER analysis SET STATISTICS 0;
+ALTER TABLE guest_profiles ALTER guest SET STATISTICS 0, ALTER stays SET STATISTICS 0, ALTER counts SET STATISTICS 0;
+ALTER TABLE hotel_profiles ALTER counts SET STATISTICS 0;
+ALTER TABLE changes ALTER counts SET STATISTICS 0;
+
 -- lz4 is many times quicker than the default, but is a build option of Postgres.
 DO $$
 BEGIN

@@ -185,8 +185,9 @@ pub(super) fn rank(findings: &mut Vec<&Finding>, by: impl Fn(&Finding) -> f64) {
 }
 
 fn interests(guest: &Guest, subjects: Subjects) -> Vec<(Word, f64)> {
+    let reviews = if subjects == Subjects::Topics { guest.profile.all_ratings().mined() } else { guest.profile.mined };
     // One review is a hint, not a habit.
-    let share = |said: i32| (f64::from(said) / f64::from(guest.profile.mined + 1)).min(1.0);
+    let share = |said: i32| (f64::from(said) / f64::from(reviews + 1)).min(1.0);
     let total = |counts: [i32; 3]| counts.iter().sum::<i32>();
     match subjects {
         Subjects::Features => guest.profile.features.iter().map(|(word, said)| (word, share(total(said)))).collect(),

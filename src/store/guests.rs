@@ -17,7 +17,10 @@ fn stays(row: &PgRow) -> Result<Vec<Stay>> {
 }
 
 async fn guests(database: impl PgExecutor<'_>, ids: &[&str]) -> Result<HashMap<GuestId, Guest>> {
-    let rows = sqlx::query("SELECT * FROM guest_profiles WHERE guest = ANY($1)").bind(ids).fetch_all(database).await?;
+    let rows = sqlx::query("SELECT guest, stays, counts FROM guest_profiles WHERE guest = ANY($1)")
+        .bind(ids)
+        .fetch_all(database)
+        .await?;
     let guest = |row: &PgRow| Ok((row.try_get::<&str, _>("guest")?.into(), Guest::new(profile(row)?, stays(row)?)));
     rows.iter().map(guest).collect()
 }

@@ -15,6 +15,12 @@ use crate::{
     record::{HotelId, HotelInfo},
 };
 
+macro_rules! select {
+    ($rest:literal) => {
+        concat!("SELECT id, name, city, price, lat, lon, tags, active ", $rest)
+    };
+}
+
 /// Profiles held packed at a time while loading.
 const LOAD_CHUNK: usize = 256;
 
@@ -36,13 +42,13 @@ pub(super) fn profile(row: &PgRow) -> Result<Profile> {
 }
 
 async fn infos(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<HotelInfo>> {
-    let rows = sqlx::query("SELECT * FROM hotels WHERE id = ANY($1)").bind(ids).fetch_all(connection).await?;
+    let rows = sqlx::query(select!("FROM hotels WHERE id = ANY($1)")).bind(ids).fetch_all(connection).await?;
     rows.iter().map(info).collect()
 }
 
 impl Snapshot {
     pub async fn hotels(&mut self) -> Result<Vec<HotelInfo>> {
-        sqlx::query("SELECT * FROM hotels ORDER BY id").fetch_all(&mut *self.0).await?.iter().map(info).collect()
+        sqlx::query(select!("FROM hotels ORDER BY id")).fetch_all(&mut *self.0).await?.iter().map(info).collect()
     }
 
     pub async fn hotels_named(&mut self, ids: &[&str]) -> Result<Vec<HotelInfo>> {
@@ -53,9 +59,10 @@ impl Snapshot {
     pub async fn listings(&mut self, ids: Option<&[&str]>) -> Result<Vec<Listing>> {
         let query = match ids {
             Some(ids) => {
-                sqlx::query("SELECT * FROM hotels JOIN hotel_counts ON hotel = id WHERE id = ANY($1)").bind(ids)
+                sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id WHERE id = ANY($1)"))
+                    .bind(ids)
             }
-            None => sqlx::query("SELECT * FROM hotels JOIN hotel_counts ON hotel = id"),
+            None => sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id")),
         };
         let mut chunks = query.fetch(&mut *self.0).try_chunks(LOAD_CHUNK);
         let mut listings = Vec::new();
@@ -77,8 +84,9 @@ impl Write {
     /// Each id may come once.
     pub async fn put_hotels(&mut self, hotels: &[&HotelInfo]) -> Result<()> {
         // JSON, because an array of arrays of tags would have to be rectangular. In id order, as reviews create them.
-        let upsert = "INSERT INTO hotels
-                      SELECT * FROM json_populate_recordset(NULL::hotels, $1::json) ORDER BY id COLLATE \"C\"
+        let upsert = "INSERT INTO hotels (id, name, city, price, lat, lon, tags, active)
+                      SELECT id, name, city, price, lat, lon, tags, active
+                      FROM json_populate_recordset(NULL::hotels, $1::json) ORDER BY id COLLATE \"C\"
                       ON CONFLICT (id) DO UPDATE SET (name, city, price, lat, lon, tags, active) = (excluded.name,
                           excluded.city, excluded.price, excluded.lat, excluded.lon, excluded.tags, excluded.active)";
         sqlx::query(upsert).bind(serde_json::to_string(hotels).map_err(Error::damaged)?).execute(&mut *self.0).await?;

@@ -17,6 +17,17 @@ use crate::{
     record::{GuestId, HotelId, Review, ReviewId, ReviewText},
 };
 
+/// The columns are named, since a prepared `SELECT *` fails once a newer release adds one.
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, hotel, guest, rating, date, title, text, liked, disliked, lang, hidden, updated_at, version,
+                 miner, analysis FROM reviews ",
+            $rest
+        )
+    };
+}
+
 /// Reviews held at a time while streaming.
 const CHUNK: usize = 1000;
 
@@ -77,7 +88,7 @@ fn in_chunks(rows: impl Stream<Item = sqlx::Result<PgRow>>) -> impl Stream<Item 
 
 impl Store {
     pub async fn review(&self, id: &ReviewId) -> Result<Option<StoredReview>> {
-        let row = sqlx::query("SELECT * FROM reviews WHERE id = $1").bind(id.as_str()).fetch_optional(&self.pool);
+        let row = sqlx::query(select!("WHERE id = $1")).bind(id.as_str()).fetch_optional(&self.pool);
         row.await?.as_ref().map(stored).transpose()
     }
 
@@ -113,17 +124,16 @@ impl Store {
     ) -> impl Stream<Item = Result<Vec<StoredReview>>> + 'a {
         let query = match versions {
             Some(versions) => {
-                sqlx::query("SELECT * FROM reviews WHERE version = ANY($1) AND hotel = $2 AND NOT hidden")
-                    .bind(versions)
+                sqlx::query(select!("WHERE version = ANY($1) AND hotel = $2 AND NOT hidden")).bind(versions)
             }
-            None => sqlx::query("SELECT * FROM reviews WHERE hotel = $1 AND NOT hidden"),
+            None => sqlx::query(select!("WHERE hotel = $1 AND NOT hidden")),
         };
         in_chunks(query.bind(hotel.as_str()).fetch(&self.pool))
     }
 
     /// The next reviews after `after`, by id, that another version of the miner mined.
     pub async fn reviews_not_mined_by(&self, miner: i64, after: &str) -> Result<Vec<StoredReview>> {
-        let select = "SELECT * FROM reviews WHERE id > $1 AND miner <> $2 ORDER BY id LIMIT $3";
+        let select = select!("WHERE id > $1 AND miner <> $2 ORDER BY id LIMIT $3");
         let rows = sqlx::query(select).bind(after).bind(miner).bind(CHUNK as i64).fetch_all(&self.pool).await?;
         rows.iter().map(stored).collect()
     }
@@ -145,7 +155,7 @@ impl Store {
 impl Snapshot {
     /// Hidden ones too, by id.
     pub fn all_reviews(&mut self) -> impl Stream<Item = Result<Vec<StoredReview>>> {
-        in_chunks(sqlx::query("SELECT * FROM reviews ORDER BY id").fetch(&mut *self.0))
+        in_chunks(sqlx::query(select!("ORDER BY id")).fetch(&mut *self.0))
     }
 }
 
@@ -160,7 +170,7 @@ impl Write {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
-        let rows = sqlx::query("SELECT * FROM reviews WHERE id = ANY($1)").bind(ids).fetch_all(&mut *self.0).await?;
+        let rows = sqlx::query(select!("WHERE id = ANY($1)")).bind(ids).fetch_all(&mut *self.0).await?;
         rows.iter().map(stored).collect()
     }
 

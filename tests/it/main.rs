@@ -2,8 +2,20 @@
 
 mod support;
 
+mod access;
+mod better_than_this;
+mod crashes;
+mod erasure;
 mod evaluate;
 mod exactness;
 mod first_answer;
 mod import;
+mod junk;
+mod limits;
+mod moving;
+mod outage;
+mod pool;
+mod reasons;
+mod replicas;
 mod rus;
+mod writes;

@@ -42,6 +42,14 @@ impl Database {
         rows.iter().map(|row| (0..row.len()).map(|at| cell(row, at)).collect::<Vec<_>>().join("|")).collect()
     }
 
+    /// Runs SQL in a transaction that stays open until the result is dropped.
+    pub fn hold(&self, sql: &str) -> impl Sized + use<> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let mut connection = runtime.block_on(PgConnection::connect(&self.url)).unwrap();
+        runtime.block_on(sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {sql}"))).execute(&mut connection)).unwrap();
+        (connection, runtime)
+    }
+
     /// The binary, set to use this database and none of the caller's own settings.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(BINARY);

@@ -3,12 +3,15 @@
 mod client;
 mod database;
 mod observed;
+mod proxy;
 mod server;
 
 use std::time::{Duration, Instant};
 
+pub use client::Client;
 pub use database::Database;
 pub use observed::assert_same_answers;
+pub use proxy::{Link, Proxy};
 use serde_json::{Value, json};
 pub use server::TestApp;
 
@@ -17,6 +20,19 @@ pub const BINARY: &str = env!("CARGO_BIN_EXE_betterstay");
 /// A review by a guest of its own.
 pub fn review(id: &str, hotel: &str, rating: u8, text: &str) -> Value {
     json!({"id": id, "hotel": hotel, "user": format!("author-{id}"), "rating": rating, "date": "2026-03-01", "text": text})
+}
+
+/// `count` reviews of a hotel that all say `text`, each with words of its own so that it can be quoted.
+pub fn chorus(tag: &str, hotel: &str, count: usize, rating: u8, text: &str) -> Vec<Value> {
+    let text = |n| format!("{} on visit {n}.", text.trim_end_matches('.'));
+    (0..count).map(|n| review(&format!("{hotel}-{tag}-{n}"), hotel, rating, &text(n))).collect()
+}
+
+/// A small synthetic data set, as JSON Lines.
+pub fn synthetic(reviews: usize) -> String {
+    let reviews = reviews.to_string();
+    let args = ["synth", "--seed", "7", "--hotels", "8", "--guests", "60", "--reviews", &reviews];
+    String::from_utf8(std::process::Command::new(BINARY).args(args).output().unwrap().stdout).unwrap()
 }
 
 /// The hotel ids of an answer, in order.

@@ -7,6 +7,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
 use super::{Database, client::Client, eventually};
@@ -23,6 +24,12 @@ impl TestApp {
     /// On an empty database.
     pub fn new() -> Self {
         Self::on(&Database::new())
+    }
+
+    /// Two replicas on an empty database.
+    pub fn pair() -> (Self, Self) {
+        let database = Database::new();
+        (Self::on(&database), Self::on(&database))
     }
 
     pub fn on(database: &Database) -> Self {
@@ -46,6 +53,16 @@ impl TestApp {
         });
         app.client = Client::new(&url(&app.log()).unwrap_or_else(|| panic!("the server did not start: {}", app.log())));
         app
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.process), signal).unwrap();
+    }
+
+    /// The value of a line of `/metrics`.
+    pub fn metric(&self, name: &str) -> Option<f64> {
+        let metrics = self.get("/metrics");
+        metrics.as_str()?.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
     }
 
     pub fn log(&self) -> String {

@@ -1,0 +1,53 @@
+# betterstay and its Postgres. There are no default secrets:
+#
+#   printf 'POSTGRES_PASSWORD=%s\nBETTERSTAY_ADMIN_KEY=%s\nBETTERSTAY_READ_KEY=%s\n' \
+#     $(openssl rand -hex 24) $(openssl rand -hex 24) $(openssl rand -hex 24) > .env
+#   docker compose up --build --detach
+#   docker compose run --rm --volume "$PWD/reviews.csv:/reviews.csv:ro" betterstay import /reviews.csv
+
+services:
+  betterstay:
+    build: .
+    init: true
+    restart: unless-stopped
+    # Longer than the 30 seconds that the server gives its requests in flight.
+    stop_grace_period: 35s
+    depends_on:
+      postgres:
+        condition: service_healthy
+    environment:
+      DATABASE_URL: postgres://betterstay@postgres/betterstay
+      # Outside the URL, where it would have to be percent-encoded.
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+      BETTERSTAY_ADMIN_KEY: ${BETTERSTAY_ADMIN_KEY:?set BETTERSTAY_ADMIN_KEY in .env}
+      BETTERSTAY_READ_KEY: ${BETTERSTAY_READ_KEY:-}
+    ports:
+      - 127.0.0.1:8080:8080
+    read_only: true
+    tmpfs:
+      - /tmp
+    cap_drop:
+      - ALL
+
+  postgres:
+    image: docker.io/library/postgres:18
+    restart: unless-stopped
+    shm_size: 256mb
+    # The last two keep guests' ids and words out of the log when a statement fails.
+    command: >-
+      postgres -c shared_buffers=256MB -c max_wal_size=4GB -c jit=off
+      -c log_error_verbosity=terse -c log_min_error_statement=panic
+    environment:
+      POSTGRES_USER: betterstay
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
+      POSTGRES_INITDB_ARGS: --encoding=UTF8 --locale=C
+    healthcheck:
+      # Over TCP, which the image's first, temporary server does not listen on.
+      test: ["CMD", "pg_isready", "--host=127.0.0.1", "--username=betterstay"]
+      interval: 2s
+      retries: 30
+    volumes:
+      - postgres:/var/lib/postgresql
+
+volumes:
+  postgres:

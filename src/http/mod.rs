@@ -3,6 +3,7 @@
 mod access;
 mod analyze;
 mod body;
+mod console;
 mod gate;
 mod guests;
 mod health;
@@ -102,6 +103,7 @@ pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHand
     let docs = SwaggerUi::new("/docs").url("/openapi.json", spec).config(Config::default().validator_url("none"));
     let mut router = router
         .merge(docs)
+        .merge(console::routes())
         .fallback(async || Problem::not_found("no such route; /docs lists them"))
         .method_not_allowed_fallback(async || Problem::wrong_method())
         .layer(CatchPanicLayer::custom(|_| axum::response::IntoResponse::into_response(Problem::internal())))

@@ -1,0 +1,10 @@
+// ESLint's recommended rules, for the console and its tests. Paths are from the project's root.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser }, rules: { eqeqeq: "error", "prefer-const": "error" } },
+  { files: ["tests/**"], languageOptions: { globals: globals.node } },
+];

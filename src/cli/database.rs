@@ -27,25 +27,44 @@ pub struct DatabaseArgs {
     connections: u32,
 }
 
-pub const CONNECTIONS: u32 = 8;
+const CONNECTIONS: u32 = 8;
 
 /// A migrated database. Keep it for as long as its store is in use, since it may be what keeps Postgres running.
 pub struct Database {
     pub store: Store,
-    _local: Option<LocalPostgres>,
+    local: Option<LocalPostgres>,
+}
+
+impl Database {
+    /// An empty database that goes when this process does.
+    pub async fn throwaway() -> Result<Self> {
+        let program = std::env::current_exe()?;
+        let local = block_in_place(|| LocalPostgres::throwaway(&program))?;
+        let store = Store::open(&local.url(), CONNECTIONS).await.context("cannot use the throwaway database")?;
+        Ok(Self { store, local: Some(local) })
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        // Background tasks would report the end of our own Postgres as an outage.
+        if self.local.is_some() {
+            super::logging::end();
+        }
+    }
 }
 
 impl DatabaseArgs {
     pub async fn open(&self) -> Result<Database> {
         if let Some(url) = self.database_url.as_deref().filter(|url| !url.is_empty()) {
             let store = Store::open(url, self.connections).await.context("cannot use the database in DATABASE_URL")?;
-            return Ok(Database { store, _local: None });
+            return Ok(Database { store, local: None });
         }
         let program = std::env::current_exe()?;
         let local = block_in_place(|| LocalPostgres::start(&self.data_dir, &program))?;
         let store = Store::open(&local.url(), self.connections).await;
         let store = store.with_context(|| format!("cannot use the database in {}", self.data_dir.display()))?;
-        Ok(Database { store, _local: Some(local) })
+        Ok(Database { store, local: Some(local) })
     }
 }
 

@@ -1,9 +1,14 @@
 //! Logs, on standard error.
 
-use std::io::{IsTerminal, stderr};
+use std::{
+    io::{IsTerminal, stderr},
+    sync::atomic::{AtomicBool, Ordering},
+};
 
 use anyhow::{Context, Result};
-use tracing_subscriber::EnvFilter;
+use tracing_subscriber::{EnvFilter, fmt::writer::MakeWriterExt};
+
+static ENDED: AtomicBool = AtomicBool::new(false);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Logs")]
@@ -31,7 +36,8 @@ enum Format {
 impl LogArgs {
     pub fn start(&self) -> Result<()> {
         let filter = EnvFilter::try_new(&self.log).context("--log must be a filter such as `info`")?;
-        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+        let writer = stderr.with_filter(|_| !ENDED.load(Ordering::Relaxed));
+        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer);
         let terminal = stderr().is_terminal();
         match self.log_format.unwrap_or(if terminal { Format::Text } else { Format::Json }) {
             Format::Text => logs.with_ansi(terminal).with_target(false).init(),
@@ -39,4 +45,9 @@ impl LogArgs {
         }
         Ok(())
     }
+}
+
+/// Logs nothing from now on.
+pub fn end() {
+    ENDED.store(true, Ordering::Relaxed);
 }

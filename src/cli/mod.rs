@@ -1,6 +1,7 @@
 //! The command line: one file per subcommand.
 
 mod database;
+mod demo;
 mod evaluate;
 mod export;
 mod import;
@@ -28,6 +29,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Serve synthetic data from a throwaway database, and print URLs to try
+    Demo(demo::Args),
     /// Migrate the database, load the profiles and serve the API and the console
     Serve(serve::Args),
     /// Load hotels and reviews from files, with or without a server running, and fit the models
@@ -50,6 +53,7 @@ pub fn run() -> Result<ExitCode> {
     let cli = Cli::parse();
     cli.logs.start()?;
     let done = match cli.command {
+        Command::Demo(args) => block_on(demo::run(args)),
         Command::Serve(args) => block_on(serve::run(args)),
         Command::Import(args) => return block_on(import::run(args)),
         Command::Export(args) => block_on(export::run(args)),

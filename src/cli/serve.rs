@@ -76,7 +76,7 @@ pub async fn run(args: Args) -> Result<()> {
 }
 
 impl ServerArgs {
-    fn keys(&self) -> Result<Keys> {
+    pub fn keys(&self) -> Result<Keys> {
         let keys = Keys::new(self.read_key.as_deref(), self.admin_key.as_deref());
         ensure!(
             keys.has_admin() || self.listen.ip().is_loopback(),

@@ -31,11 +31,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let count = |stated: Option<NonZeroUsize>, reviews_each| {
-        stated.map_or(args.reviews.div_ceil(reviews_each).max(1), NonZeroUsize::get)
-    };
-    let (hotels, guests) = (count(args.hotels, 100), count(args.guests, 4));
-    let world = World::new(Plan { seed: args.seed, hotels, guests, reviews: args.reviews });
+    let usual = Plan::with_reviews(args.reviews);
+    let hotels = args.hotels.map_or(usual.hotels, NonZeroUsize::get);
+    let guests = args.guests.map_or(usual.guests, NonZeroUsize::get);
+    let world = World::new(Plan { seed: args.seed, hotels, guests, ..usual });
     match &args.output {
         Some(path) => File::create(path)
             .and_then(|file| world.write_json_lines(BufWriter::new(file)))

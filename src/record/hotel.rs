@@ -75,6 +75,13 @@ pub struct HotelPatch {
     active: Option<bool>,
 }
 
+impl From<HotelInfo> for HotelPatch {
+    fn from(HotelInfo { id, name, city, price, lat, lon, tags, active }: HotelInfo) -> Self {
+        let (name, city, price, lat, lon) = (Some(name), Some(city), Some(price), Some(lat), Some(lon));
+        Self { id, name, city, price, lat, lon, tags: Some(tags), active: Some(active) }
+    }
+}
+
 impl HotelPatch {
     pub fn parse(fields: Fields<'_>) -> Result<Self, Invalid> {
         let label = |name| fields.label(name).map(|label| fields.states(name).then_some(label));

@@ -15,9 +15,8 @@ use std::io::{self, Write};
 
 use rand::{SeedableRng, rngs::Xoshiro256PlusPlus as Dice};
 use rayon::prelude::*;
-use serde::Serialize;
 
-use crate::record::{HotelInfo, Review};
+use crate::{ingest::Line, record::Review};
 use city::Atlas;
 pub use guest::{PlantedGuest, Traveller};
 pub use hotel::{GraveFlaw, Kind, PlantedHotel};
@@ -40,7 +39,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub const DEMO: Self = Self { seed: 1, hotels: 150, guests: 3750, reviews: 15_000 };
+    pub const DEMO: Self = Self::with_reviews(15_000);
+
+    /// A hotel for every hundred reviews, and a guest for every four.
+    pub const fn with_reviews(reviews: usize) -> Self {
+        let at_least_one = if reviews == 0 { 1 } else { reviews };
+        Self { seed: 1, hotels: at_least_one.div_ceil(100), guests: at_least_one.div_ceil(4), reviews }
+    }
 
     /// The dice for one thing, which no other thing's rolls disturb.
     fn dice(self, subject: Subject, index: usize) -> Dice {
@@ -60,20 +65,6 @@ enum Subject {
 pub struct World {
     plan: Plan,
     atlas: Atlas,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum Line<'a> {
-    Hotel(&'a HotelInfo),
-    Review(&'a Review),
-}
-
-impl Line<'_> {
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        serde_json::to_writer(&mut *out, self)?;
-        out.write_all(b"\n")
-    }
 }
 
 impl World {
@@ -113,7 +104,7 @@ impl World {
     /// Writes the hotels and then the reviews, as the JSON Lines that `import` reads.
     pub fn write_json_lines(&self, mut out: impl Write) -> io::Result<()> {
         for hotel in self.hotels() {
-            Line::Hotel(&hotel.info).write(&mut out)?;
+            write_line(&Line::Hotel(&hotel.info), &mut out)?;
         }
         for first in (0..self.plan.reviews).step_by(REVIEWS_PER_CHUNK * CHUNKS_PER_WRITE) {
             let chunks = (0..CHUNKS_PER_WRITE).into_par_iter().map(|n| self.chunk(first + n * REVIEWS_PER_CHUNK));
@@ -127,10 +118,15 @@ impl World {
     fn chunk(&self, first: usize) -> io::Result<Vec<u8>> {
         let mut lines = Vec::new();
         for index in first..self.plan.reviews.min(first + REVIEWS_PER_CHUNK) {
-            Line::Review(&self.review(index)).write(&mut lines)?;
+            write_line(&Line::Review(self.review(index).into()), &mut lines)?;
         }
         Ok(lines)
     }
+}
+
+fn write_line(line: &Line<'_>, out: &mut impl Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, line)?;
+    out.write_all(b"\n")
 }
 
 #[cfg(test)]

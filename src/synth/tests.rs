@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::*;
-use crate::record::{Field, Fields, HotelPatch, RatingScale, ReviewPost};
+use crate::record::{Field, Fields, HotelInfo, HotelPatch, RatingScale, ReviewPost};
 
 const SMALL: Plan = Plan { seed: 7, hotels: 60, guests: 700, reviews: 3000 };
 

@@ -1,0 +1,62 @@
+//! `betterstay demo`: synthetic data in a throwaway database, served.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use anyhow::Result;
+
+use super::{database::Database, serve::ServerArgs};
+use crate::{
+    ingest::{Record, bulk},
+    record::{HotelPatch, ReviewPost},
+    synth::{Plan, World},
+    upkeep,
+};
+
+/// It takes no database settings, so it cannot put invented reviews among real ones.
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many reviews to invent
+    #[arg(long, env = "BETTERSTAY_DEMO_REVIEWS", default_value_t = Plan::DEMO.reviews, value_name = "N")]
+    reviews: usize,
+    #[command(flatten)]
+    server: ServerArgs,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    args.server.keys()?;
+    let plan = Plan::with_reviews(args.reviews);
+    let plan = Plan { hotels: plan.hotels.max(Plan::DEMO.hotels), ..plan };
+    println!(
+        "Loading {} synthetic reviews of {} invented hotels into a throwaway database...",
+        plan.reviews, plan.hotels
+    );
+    let database = Database::throwaway().await?;
+    let store = &database.store;
+
+    let world = World::new(plan);
+    let hotels = world.hotels().iter().map(|hotel| Record::Hotel(HotelPatch::from(hotel.info.clone())));
+    let reviews = world.reviews().map(|review| Record::Review(ReviewPost { review, states_hidden: false }));
+    bulk::load(store, hotels.chain(reviews).map(|record| ((), record)), |(), _| ()).await?;
+    upkeep::settle(store).await?;
+    args.server.serve(store.clone(), |address| print_invitation(&world, address)).await
+}
+
+fn print_invitation(world: &World, mut address: SocketAddr) {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let [hotel, other] = [10, 4].map(|index| &world.hotels()[index].info.id);
+    let guest = world.guest(3).id;
+    println!(
+        "
+The console:             http://{address}/
+Better than this hotel:  http://{address}/recommend?hotel={hotel}
+The same, for a guest:   http://{address}/recommend?hotel={hotel}&user={guest}
+Quiet, with breakfast:   http://{address}/recommend?city=Vellamare&topics=noise,breakfast
+Pros and cons:           http://{address}/hotels/{hotel}
+Two hotels compared:     http://{address}/hotels/{hotel}/compare/{other}
+The API's reference:     http://{address}/docs/
+
+Ctrl-C stops the server and deletes the database."
+    );
+}

@@ -42,6 +42,13 @@ impl Hotel {
         }
     }
 
+    /// Labels are the dearest thing to derive, and no model changes them.
+    pub(super) fn keep_labels_of(&self, before: &Self) {
+        if let Some(labels) = before.labels.get() {
+            self.labels.get_or_init(|| labels.clone());
+        }
+    }
+
     pub(super) fn warm(&self) {
         self.opinions();
         self.labels();

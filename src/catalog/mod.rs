@@ -73,6 +73,13 @@ impl Catalog {
         next
     }
 
+    /// A copy that ranks by another model.
+    pub fn refitted(&self, model: Arc<Model>) -> Self {
+        let next = Self::new(model, self.domain.clone(), self.listings());
+        next.hotels().zip(self.hotels()).for_each(|(hotel, before)| hotel.keep_labels_of(before));
+        next
+    }
+
     /// Works out ahead of time what each hotel would derive on its first request.
     pub fn warm(&self) {
         self.hotels().collect_vec().par_iter().for_each(|hotel| hotel.warm());

@@ -78,6 +78,7 @@ impl Entry {
             start: code_points(self.start),
             end: code_points(self.end),
             polarity: Some(self.polarity).filter(|&polarity| polarity != Polarity::Neutral),
+            relevance: None,
             date: self.passage.date,
         }
     }

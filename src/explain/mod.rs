@@ -56,6 +56,9 @@ pub struct Quote {
     /// Absent for RUS.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub polarity: Option<Polarity>,
+    /// For RUS, Equation 4: how like the label the term is, from 0 to 1. Below 1 it is only a related noun.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relevance: Option<f64>,
     #[schema(value_type = Option<String>, format = Date)]
     pub date: Option<Date>,
 }

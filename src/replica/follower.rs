@@ -145,7 +145,7 @@ impl Follower {
             let listings = counted(&state.catalog, &changes, fields).into_iter().chain(reloaded);
             let mut catalog = state.catalog.changed(listings, stale.into_iter().map(HotelId::from));
             if let Some(model) = model {
-                catalog = Catalog::new(model, catalog.domain.clone(), catalog.listings());
+                catalog = catalog.refitted(model);
                 catalog.warm();
             }
             for change in &changes {

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use itertools::Itertools;
 
 use super::noun::Noun;
-use crate::{profile::Word, text::wordnet::Sense};
+use crate::text::wordnet::Sense;
 
 /// Equation 1's threshold.
 const ALIKE: f64 = 0.8;
@@ -14,20 +14,34 @@ const ALIKE: f64 = 0.8;
 /// Nouns, most frequent first. The first is the seed.
 pub(super) type Cluster = Vec<Noun>;
 
+pub(super) struct Counted {
+    pub noun: Noun,
+    pub frequency: i32,
+    /// How often it was the subject of an opinion, of any polarity. In a short review most nouns occur once, and this
+    /// then makes a seed of "breakfast" and not of "aunt".
+    pub opinions: i32,
+}
+
 /// The `k` clusters of highest average frequency. All of a profile's clusters are averaged over the same reviews, so
 /// their total frequency gives the same order. A tie goes to the more frequent seed.
-pub(super) fn top_clusters(frequencies: impl Iterator<Item = (Word, i32)>, k: usize) -> Vec<Cluster> {
-    let mut ranked = frequencies.map(|(word, frequency)| (Reverse(frequency), word.as_str(), word)).collect_vec();
-    ranked.sort_unstable();
-    let nouns = ranked.iter().map(|&(_, _, word)| Noun::of(word)).collect_vec();
+pub(super) fn top_clusters(counts: impl Iterator<Item = Counted>, k: usize) -> Vec<Cluster> {
+    let mut ranked =
+        counts.map(|it| (Reverse((it.frequency, it.opinions)), initials(it.noun.text), it.noun)).collect_vec();
+    ranked.sort_unstable_by_key(|&(counts, initials, noun)| (counts, initials, noun.text));
+    let nouns = ranked.iter().map(|&(.., noun)| noun).collect_vec();
     let seeds = seed_of_each(&nouns);
 
     let mut totals = vec![0; nouns.len()];
-    for (&seed, (Reverse(frequency), ..)) in seeds.iter().zip(&ranked) {
+    for (&seed, (Reverse((frequency, _)), ..)) in seeds.iter().zip(&ranked) {
         totals[seed] += i64::from(*frequency);
     }
     let top = (0..nouns.len()).filter(|&i| seeds[i] == i).k_smallest_by_key(k, |&seed| (Reverse(totals[seed]), seed));
     top.map(|seed| seeds.iter().positions(|&own| own == seed).map(|i| nouns[i]).collect()).collect()
+}
+
+/// Most nouns tie on frequency, and this settles nearly all of their alphabetical order in one comparison.
+fn initials(text: &str) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|i| text.as_bytes().get(i).copied().unwrap_or(0)))
 }
 
 /// Equation 1, read from each noun's side: it joins the first seed that is like it, or else is a seed itself.
@@ -36,7 +50,7 @@ pub(super) fn top_clusters(frequencies: impl Iterator<Item = (Word, i32)>, k: us
 /// seeds are filed under their near ancestors, and a noun is compared only with those filed under its own.
 fn seed_of_each(nouns: &[Noun]) -> Vec<usize> {
     // Seeds filed together form a chain: the map holds its last link, and each link names the one before.
-    let mut last_link: HashMap<(Sense, u8), u32> = HashMap::with_capacity(nouns.len());
+    let mut last_link: HashMap<(Sense, u8), u32> = HashMap::with_capacity(2 * nouns.len());
     let mut links: Vec<(usize, Option<u32>)> = Vec::with_capacity(nouns.len());
     let seed_of = |(place, &noun): (usize, &Noun)| {
         let Some(sense) = noun.sense else { return place };
@@ -65,10 +79,19 @@ fn seed_of_each(nouns: &[Noun]) -> Vec<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::profile::Word;
 
+    /// Only the wifi was given an opinion.
     fn top(frequencies: &[(&str, i32)], k: usize) -> Vec<String> {
-        let clusters = top_clusters(frequencies.iter().map(|&(word, frequency)| (Word::new(word), frequency)), k);
-        clusters.iter().map(|cluster| cluster.iter().map(|noun| noun.word.as_str()).join(" ")).collect()
+        let clusters = top_clusters(
+            frequencies.iter().map(|&(word, frequency)| Counted {
+                noun: Noun::of(Word::new(word)),
+                frequency,
+                opinions: (word == "wifi").into(),
+            }),
+            k,
+        );
+        clusters.iter().map(|cluster| cluster.iter().map(|noun| noun.text).join(" ")).collect()
     }
 
     #[test]
@@ -79,8 +102,8 @@ mod tests {
     }
 
     #[test]
-    fn words_that_wordnet_lacks_stay_apart_and_ties_are_alphabetical() {
-        assert_eq!(top(&[("tolex", 1), ("humbucker", 1)], 5), ["humbucker", "tolex"]);
+    fn words_that_wordnet_lacks_stay_apart_and_ties_go_to_the_subject_of_an_opinion() {
+        assert_eq!(top(&[("tolex", 1), ("wifi", 1), ("humbucker", 1)], 5), ["wifi", "humbucker", "tolex"]);
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::{
     MOST_LABELS,
-    cluster::{Cluster, top_clusters},
+    cluster::{Cluster, Counted, top_clusters},
     noun::Noun,
 };
 use crate::{
@@ -18,8 +18,12 @@ pub struct Label(pub(super) Noun);
 impl Label {
     /// The labels of a profile's top clusters, as many as any `k` can ask for.
     pub fn of_profile(profile: &Profile, domain: &Domain) -> Box<[Self]> {
-        let nouns = profile.nouns.iter().filter(|&(word, _)| is_specific(word, domain));
-        top_clusters(nouns.map(|(word, [frequency])| (word, frequency)), MOST_LABELS).iter().map(Self::of).collect()
+        let counted = profile.nouns.iter().map(|(word, [frequency])| Counted {
+            noun: Noun::of(word),
+            frequency,
+            opinions: profile.features.get(word).iter().sum(),
+        });
+        top_clusters(counted.filter(|it| it.noun.is_specific(domain)), MOST_LABELS).iter().map(Self::of).collect()
     }
 
     /// The word in every member's list of synonyms, the most frequent if several are, or else the most frequent member.
@@ -27,23 +31,18 @@ impl Label {
         let synonyms = |noun: &Noun| noun.sense.into_iter().flat_map(Sense::synonyms);
         let shared = |word: &&str| cluster.iter().all(|noun| synonyms(noun).any(|synonym| synonym == *word));
         let seed = cluster[0];
-        let name = cluster.iter().map(|noun| noun.word.as_str()).chain(synonyms(&seed)).find(shared);
-        Self(Noun { word: name.map_or(seed.word, Word::new), ..seed })
+        let name = cluster.iter().map(|noun| noun.text).chain(synonyms(&seed)).find(shared);
+        Self(Noun { sense: seed.sense, ..name.map_or(seed, |name| Noun::of(Word::new(name))) })
     }
 
     pub fn text(&self) -> &'static str {
-        self.0.word.as_str()
+        self.0.text
     }
 
     /// Equation 2.
     pub fn similarity(&self, other: &Self) -> f64 {
         self.0.similarity(other.0)
     }
-}
-
-/// Nouns that nearly every review uses would give every hotel the same labels, and so the same rank.
-pub(super) fn is_specific(word: Word, domain: &Domain) -> bool {
-    !domain.is_general_for_rus(word.as_str())
 }
 
 #[cfg(test)]

@@ -3,15 +3,18 @@
 //! Equation 4 scores a sentence by its noun that is most like the label. So the best sentences are those of the
 //! closest nouns, and no sentence need be read to find them.
 
-use std::sync::{
-    Arc, LazyLock,
-    atomic::{AtomicU16, Ordering::Relaxed},
+use std::{
+    iter::{once, once_with},
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicU16, Ordering::Relaxed},
+    },
 };
 
 use itertools::Itertools;
 use quick_cache::sync::Cache;
 
-use super::{Label, label::is_specific, noun::Noun};
+use super::{Label, noun::Noun};
 use crate::{catalog::Hotel, profile::Word, text::wordnet::Sense};
 
 /// Enough to find a reason's quotes even when some nouns occur in no quotable sentence.
@@ -22,29 +25,43 @@ const CLOSEST: usize = 8;
 static ROWS: LazyLock<Cache<Sense, Arc<[AtomicU16]>>> = LazyLock::new(|| Cache::new(512));
 
 impl Label {
-    /// The hotel's nouns that are most like this label, with their similarity, in descending order and then
-    /// alphabetically. Nouns that tie are all there or all absent.
-    pub fn closest_nouns(&self, hotel: &Hotel) -> Vec<(Word, f64)> {
-        let Some(sense) = self.0.sense else {
-            return Vec::from_iter((hotel.profile.nouns.get(self.0.word) != [0]).then_some((self.0.word, 1.0)));
-        };
+    /// The hotel's nouns that are most like this label, grouped under their similarity, closest first. The first
+    /// group has the label's own meaning and may be empty. It is usually enough, so the rest wait until asked for.
+    pub fn closest_nouns(&self, hotel: &Hotel) -> impl Iterator<Item = (f64, Vec<Word>)> {
+        once((1.0, self.same_nouns(hotel))).chain(once_with(|| self.related_nouns(hotel)).flatten())
+    }
+
+    pub fn is_mentioned_of(&self, hotel: &Hotel) -> bool {
+        hotel.profile.nouns.get(self.0.word) != [0] || !self.same_nouns(hotel).is_empty()
+    }
+
+    fn same_nouns(&self, hotel: &Hotel) -> Vec<Word> {
+        let others = self.0.sense.into_iter().flat_map(Sense::synonyms).filter(|&text| text != self.0.text);
+        let used =
+            others.filter_map(Word::known).chain([self.0.word]).filter(|&word| hotel.profile.nouns.get(word) != [0]);
+        let same = used.map(Noun::of).filter(|noun| noun.sense == self.0.sense && noun.is_specific(&hotel.domain));
+        same.map(|noun| noun.word).collect()
+    }
+
+    fn related_nouns(&self, hotel: &Hotel) -> Vec<(f64, Vec<Word>)> {
+        let Some(sense) = self.0.sense else { return Vec::new() };
         let row = row_of(sense);
-        let mut closest: Vec<(u16, Noun)> = Vec::with_capacity(2 * CLOSEST);
+        let mut closest: Vec<(u16, Word)> = Vec::with_capacity(2 * CLOSEST);
         let mut least = 0;
         for noun in hotel.profile.nouns.iter().map(|(word, _)| Noun::of(word)) {
-            let Some(cell) = noun.sense.map(|sense| &row[sense.index()]) else { continue };
+            let Some(cell) = noun.sense.filter(|&own| own != sense).map(|own| &row[own.index()]) else { continue };
             if cell.load(Relaxed) == 0 {
                 cell.store(closeness(self.0.similarity(noun)), Relaxed);
             }
             let close = cell.load(Relaxed);
-            if close >= least && is_specific(noun.word, &hotel.domain) {
-                closest.insert(closest.partition_point(|&(other, _)| other >= close), (close, noun));
+            if close >= least && noun.is_specific(&hotel.domain) {
+                closest.insert(closest.partition_point(|&(other, _)| other >= close), (close, noun.word));
                 least = closest.get(CLOSEST - 1).map_or(0, |&(last, _)| last);
                 closest.truncate(closest.partition_point(|&(other, _)| other >= least));
             }
         }
-        let ordered = closest.into_iter().sorted_by_cached_key(|&(close, noun)| (!close, noun.word.as_str()));
-        ordered.map(|(_, noun)| (noun.word, self.0.similarity(noun))).collect()
+        let groups = closest.chunk_by(|a, b| a.0 == b.0).map(|tied| tied.iter().map(|&(_, word)| word).collect_vec());
+        groups.map(|tied| (self.0.similarity(Noun::of(tied[0])), tied)).collect()
     }
 }
 

@@ -60,20 +60,22 @@ fn a_stranger_gets_predicted_ratings_and_each_hotels_own_labels() {
     assert_eq!(texts(rus.labels_for(diner)), ["dinner", "music"]);
 }
 
+fn closest_nouns(label: &str, nouns: &str) -> Vec<String> {
+    let (past, catalog) = fitted([review("ann", "a", 4.0, label), review("bob", "b", 4.0, nouns)]);
+    let groups = past.guests["ann"].labels(&catalog.domain)[0].closest_nouns(catalog.hotel("b").unwrap());
+    groups.map(|(_, tied)| tied.iter().map(|noun| noun.as_str()).sorted().join(" ")).collect()
+}
+
 #[test]
 fn the_closest_nouns_explain_a_label() {
-    let (past, catalog) = example();
-    let [breakfast, dog, _] = past.guests["ann"].labels(&catalog.domain) else { panic!() };
-    let closest = |label: &Label| label.closest_nouns(catalog.hotel("diner").unwrap());
-    assert_eq!(closest(breakfast).iter().map(|(noun, _)| noun.as_str()).collect_vec(), ["dinner", "cat", "music"]);
-    assert_eq!((closest(dog)[0].0.as_str(), closest(dog)[0].1), ("cat", 12.0 / 14.0));
+    assert_eq!(closest_nouns("breakfast", "music cat dinner hotel"), ["", "dinner", "cat", "music"]);
+    // A machine is first of all a device, though WordNet lists it among the words for a car.
+    assert_eq!(closest_nouns("car", "machine auto truck car"), ["auto car", "truck", "machine"]);
+    assert_eq!(closest_nouns("humbucker", "guitar humbucker tolex"), ["humbucker"]);
 }
 
 #[test]
 fn nouns_that_tie_are_all_kept() {
-    let meals = "banquet brunch buffet dinner feast lunch luncheon supper teatime snack tiffin collation";
-    let (past, catalog) =
-        fitted([review("ann", "a", 4.0, "breakfast"), review("bob", "b", 4.0, &format!("music {meals}"))]);
-    let closest = past.guests["ann"].labels(&catalog.domain)[0].closest_nouns(catalog.hotel("b").unwrap());
-    assert!(closest.len() > 8 && closest.iter().all(|&(_, similarity)| similarity == 0.875), "{closest:?}");
+    let meals = "brunch collation dinner lunch luncheon snack supper teatime tiffin";
+    assert_eq!(closest_nouns("breakfast", &format!("music {meals}")), ["", meals]);
 }

@@ -56,7 +56,7 @@ fn regular_singular(word: &str) -> Option<(Cow<'_, str>, u32)> {
 
 /// For words newer than WordNet ("humbuckers"). After a vowel an "s" is too often part of a name to be taken off.
 fn unlisted_singular(word: &str) -> &str {
-    word.strip_suffix('s').filter(|stem| stem.len() > 3 && !ends_in_vowel(stem)).unwrap_or(word)
+    word.strip_suffix('s').filter(|stem| stem.len() > 2 && !ends_in_vowel(stem)).unwrap_or(word)
 }
 
 fn ends_in_vowel(word: &str) -> bool {
@@ -69,8 +69,8 @@ mod tests {
 
     #[test]
     fn plurals_become_singular() {
-        let plurals = "rooms glasses buses amenities beaches doormen children shelves feet men tvs cookies humbuckers";
-        let lemmas = "room glass bus amenity beach doorman child shelf foot man tv cookie humbucker";
+        let plurals = "rooms glasses buses amenities beaches doormen children shelves feet men tvs cookies mics";
+        let lemmas = "room glass bus amenity beach doorman child shelf foot man tv cookie mic";
         assert_eq!(plurals.split(' ').map(noun_lemma).collect::<Vec<_>>().join(" "), lemmas);
     }
 

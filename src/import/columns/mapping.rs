@@ -109,10 +109,7 @@ impl<'a> Chooser<'a> {
             Field::User if column.count(cells::is_anonymous) == column.values.len() => 3,
             Field::Date if !column.mostly(|value| cells::date(value).is_some()) => 2,
             Field::Rating if !column.mostly(|value| cells::rating(value).is_some()) => 2,
-            Field::Rating => {
-                let spread = column.spread(self.hotel_key());
-                u8::from(spread.is_steady() && spread.repeats() > 0)
-            }
+            Field::Rating => u8::from(self.repeats_an_average(column) > 0),
             _ => 0,
         }
     }
@@ -168,7 +165,8 @@ impl<'a> Chooser<'a> {
         let is_lodging = |name: &str| cells::fold(name).split(' ').any(|word| LODGING_WORDS.contains(&word));
         match (fit.senses, by_hotel) {
             (NAME | TITLE, Some(spread)) if spread.repeats() > 0 || !spread.is_steady() => {
-                spread.is_steady() && (fit.senses == NAME || spread.repeats() * 2 >= spread.rows)
+                let lists_places = self.has(Field::Lat) || self.has(Field::Address);
+                spread.is_steady() && (fit.senses == NAME || (lists_places && spread.repeats() * 2 >= spread.rows))
             }
             (TITLE, _) => false,
             (NAME, _) => {
@@ -197,17 +195,23 @@ impl<'a> Chooser<'a> {
     fn is_review_id(&self, column: &Column, fit: Fit) -> bool {
         let spread = column.spread(None);
         let counts_from = |first: usize| column.values.iter().zip(first..).all(|(id, row)| id.parse() == Ok(row));
-        let is_row_number = self.column(Field::Hotel).is_none() && (counts_from(0) || counts_from(1));
+        let hotel = if fit.senses == ID { self.column(Field::Hotel) } else { self.hotel_key() };
+        let is_row_number = hotel.is_none() && (counts_from(0) || counts_from(1));
         !is_row_number && (fit.senses != ID || spread.repeats() * 2 < spread.values)
     }
 
-    /// A hotel's average is the same on each of its rows, and is seldom whole.
     fn is_guests_rating(&self, column: &Column, fit: Fit) -> bool {
         let spread = column.spread(self.hotel_key());
-        let is_fraction = |value: &str| cells::rating(value).is_some_and(|rating| rating.given.fract() != 0.0);
-        let is_average = spread.is_steady() && spread.repeats() >= 4.max(spread.groups) && column.mostly(is_fraction);
         let is_readable = column.filled == 0 || column.count(|value| cells::rating(value).is_some()) > 0;
+        let is_average = self.repeats_an_average(column) >= spread.groups.max(4);
         is_readable && !is_average && (fit.senses & (HOTEL | TOTAL) == 0 || !spread.is_steady())
+    }
+
+    /// How many rows show a rating to be the hotel's average, which is the same on each of its rows and seldom whole.
+    fn repeats_an_average(&self, column: &Column) -> usize {
+        let spread = column.spread(self.hotel_key());
+        let is_fraction = |value: &str| cells::rating(value).is_some_and(|rating| rating.given.fract() != 0.0);
+        if spread.is_steady() && column.mostly(is_fraction) { spread.repeats() } else { 0 }
     }
 
     /// A plain `city` is the hotel's if it stays with the hotel, and otherwise the guest's home town.

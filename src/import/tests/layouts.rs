@@ -81,11 +81,17 @@ fn records_are_found_however_json_holds_them() {
 
 #[test]
 fn a_title_that_stays_with_the_place_is_its_name() {
-    let table = "placeId,title,totalScore,name,stars,text\n\
-        p,Seaview,4.3,Ann,5,Superb\np,Seaview,4.3,Bo,2,Damp\np,Seaview,4.3,Cy,4,Good";
+    let table = "placeId,address,title,totalScore,name,stars,text\n\
+        p,Rua 1,Seaview,4.3,Ann,5,Superb\np,Rua 1,Seaview,4.3,Bo,2,Damp\np,Rua 1,Seaview,4.3,Cy,4,Good";
     let read = read(table, "");
     assert_eq!(read.hotels, [json!({"id": "p", "name": "Seaview"})]);
     assert_eq!(read.reviews[1], json!({"hotel": "p", "rating": 2.0, "text": "Damp"}));
+}
+
+#[test]
+fn guests_who_agree_are_not_taken_for_the_hotel() {
+    let read = read("hotel,title,rating,value_rating\nh,Great,5,2\nh,Great,5,3\nh,Great,5,4", "");
+    assert_eq!(read.reviews[0], json!({"hotel": "h", "rating": 5.0, "title": "Great"}));
 }
 
 #[test]

@@ -197,7 +197,9 @@ impl<'a> Chooser<'a> {
         let counts_from = |first: usize| column.values.iter().zip(first..).all(|(id, row)| id.parse() == Ok(row));
         let hotel = if fit.senses == ID { self.column(Field::Hotel) } else { self.hotel_key() };
         let is_row_number = hotel.is_none() && (counts_from(0) || counts_from(1));
-        !is_row_number && (fit.senses != ID || spread.repeats() * 2 < spread.values)
+        // A spreadsheet rounds long ids to the likes of 1.07E+09, which many rows then share.
+        let is_rounded = column.count(|id| id.contains("E+") && cells::decimal(id).is_some()) > 0;
+        !is_row_number && !is_rounded && (fit.senses != ID || spread.repeats() * 2 < spread.values)
     }
 
     fn is_guests_rating(&self, column: &Column, fit: Fit) -> bool {

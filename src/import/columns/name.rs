@@ -126,18 +126,21 @@ pub fn may_be(name: &str, kind: Kind, fields: &[Field]) -> bool {
     fields.iter().any(|&field| name.fit(field).is_some())
 }
 
-/// How much like a header a row is: a point for each cell that names a field, and more for a review's content.
+/// How much like a header a row is: points for each field that it names, and most for a review's content.
 pub fn header_merit(row: &[String], kind: Kind) -> usize {
-    let merit = |cell: &String| {
+    let named = row.iter().filter_map(|cell| {
         let name = Name::read(cell);
-        let plainly_names = |field: &Field| name.fit(*field).is_some_and(|fit| !fit.has_prefix);
-        match kind {
-            Kind::Reviews if Field::CONTENT.iter().any(plainly_names) => 4,
-            _ if Field::value_variants().iter().any(plainly_names) => 2,
-            _ => usize::from(Field::value_variants().iter().any(|&field| name.fit(field).is_some())),
-        }
-    };
-    row.iter().map(merit).sum()
+        let points = |field: Field| match name.fit(field)? {
+            Fit { has_prefix: true, .. } => Some(1),
+            _ if kind == Kind::Reviews && Field::CONTENT.contains(&field) => Some(4),
+            _ => Some(2),
+        };
+        Field::value_variants()
+            .iter()
+            .filter_map(|&field| Some((field, points(field)?)))
+            .max_by_key(|&(_, points)| points)
+    });
+    named.into_grouping_map().max().into_values().sum()
 }
 
 pub fn names_review_list(key: &str) -> bool {

@@ -34,6 +34,11 @@ fn row_numbers_are_not_ids() {
 }
 
 #[test]
+fn ids_that_a_spreadsheet_rounded_merge_no_rows() {
+    assert!(read("review_id,text\n1.07E+09,Good\n1.07E+09,Bad", "--hotel h").ids.iter().all_unique());
+}
+
+#[test]
 fn mended_rejects_are_read_as_their_file_was_and_do_not_collide() {
     let table = "Punkte;Datum;Worte\n4;03/04/2026;=Good\n9;13/04/2026;Fine\nfour?!;03/04/2026;=Good";
     let json = r#"{"Punkte": 4, "Datum": "03/04/2026", "Worte": "=Good"}

@@ -1,0 +1,87 @@
+//! Load from `wrk`, and a steady trickle of reviews beside it.
+
+use std::{
+    fmt,
+    io::Write,
+    process::Command,
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+
+use crate::service::output;
+
+/// Replaced in a body by something new each time it is sent.
+pub const UNIQUE: &str = "@@";
+const TRICKLE_CONNECTIONS: u32 = 8;
+
+/// A path, and for a `POST` its JSON.
+pub type Request = (String, Option<String>);
+
+pub struct Load {
+    pub per_second: f64,
+    pub p99_ms: f64,
+}
+
+impl fmt::Display for Load {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.0}/s, p99 {:.1} ms", self.per_second, self.p99_ms)
+    }
+}
+
+/// Sends `requests` round and round. Any reply but a success fails the run.
+pub fn wrk(url: &str, requests: &[Request], connections: usize, seconds: u64) -> Result<Load> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    let lines = requests.iter().map(|(path, body)| format!("{path}\t{}\n", body.as_deref().unwrap_or_default()));
+    file.write_all(lines.collect::<String>().as_bytes())?;
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/requests.lua");
+    let mut wrk = Command::new("wrk");
+    wrk.args([
+        "-t1",
+        &format!("-c{connections}"),
+        &format!("-d{seconds}s"),
+        "--timeout",
+        "30s",
+        "-s",
+        script,
+        url,
+        "--",
+    ]);
+    let printed = output(wrk.arg(file.path()).arg(rand::random::<u32>().to_string()))?;
+    let figures = printed.lines().last().unwrap_or_default().split(' ').filter_map(|figure| figure.parse().ok());
+    let (per_second, p99_ms, errors): (f64, f64, f64) = figures.collect_tuple().context("wrk printed no figures")?;
+    ensure!(errors == 0.0, "{errors} requests such as {} failed", requests[0].0);
+    Ok(Load { per_second, p99_ms })
+}
+
+/// Runs `work` while single reviews are posted at `per_second`. Also gives the rate that was reached.
+pub fn while_posting<T>(
+    url: &str,
+    posts: &[Request],
+    per_second: u32,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<(T, f64)> {
+    let (done, sent, started, run) = (AtomicBool::new(false), AtomicU64::new(0), Instant::now(), rand::random::<u32>());
+    let post = || -> Result<()> {
+        let agent = ureq::agent();
+        while !done.load(Relaxed) {
+            let number = sent.fetch_add(1, Relaxed);
+            let due = started + Duration::from_secs_f64(number as f64 / f64::from(per_second));
+            thread::sleep(due.saturating_duration_since(Instant::now()));
+            let (path, body) = &posts[number as usize % posts.len()];
+            let body = body.as_deref().unwrap_or_default().replace(UNIQUE, &format!("{run}-{number}"));
+            agent.post(format!("{url}{path}")).content_type("application/json").send(body)?.body_mut().read_to_vec()?;
+        }
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let posters = (0..TRICKLE_CONNECTIONS).map(|_| scope.spawn(post)).collect_vec();
+        let result = work();
+        done.store(true, Relaxed);
+        posters.into_iter().try_for_each(|poster| poster.join().expect("a poster does not panic"))?;
+        Ok((result?, sent.load(Relaxed) as f64 / started.elapsed().as_secs_f64()))
+    })
+}

@@ -1,7 +1,7 @@
 //! Picking the sentences for one hotel's reasons, with none used twice.
 
 use super::{Entry, Finding, Quote, QuoteBook, Reason, Verdict, finding::Tone};
-use crate::mining::Polarity::{Negative, Positive};
+use crate::mining::Polarity::{self, Negative, Positive};
 
 pub struct Quoter<'a> {
     /// None when quotes are not wanted, or could not be read.
@@ -15,30 +15,34 @@ impl<'a> Quoter<'a> {
         Self { book, per_reason, used: Vec::new() }
     }
 
+    /// Each is quoted for the side that it stands for. Where that is not the whole story, the other side has the last word.
     pub fn reasons(&mut self, findings: &[Finding]) -> Vec<Reason> {
-        let reason = |finding: &Finding| Reason {
-            topic: finding.opinion.subject.as_str(),
-            assessment: Some(finding.assessment()),
-            quotes: self.quotes(finding),
+        let sides = |finding: &Finding| match (finding.verdict, finding.tone()) {
+            (Verdict::Worse, _) => [Negative, Negative],
+            (_, Tone::Praised) => [Positive, Positive],
+            (Verdict::Better, _) => [Positive, Negative],
+            (_, Tone::Divided) => [Negative, Positive],
+            (_, Tone::Faulted) => [Negative, Negative],
         };
-        findings.iter().map(reason).collect()
+        findings.iter().map(|finding| self.reason(finding, sides(finding))).collect()
     }
 
-    /// The side that the reason stands for. Where guests are divided, the other side gets the last word.
-    fn quotes(&mut self, finding: &Finding) -> Vec<Quote> {
-        let Some(book) = self.book else { return Vec::new() };
-        let subject = finding.opinion.subject;
-        let complaint = finding.verdict == Verdict::Worse || finding.tone() != Tone::Praised;
-        let (side, other_side) = if complaint { (Negative, Positive) } else { (Positive, Negative) };
-        let divided = finding.tone() == Tone::Divided || finding.verdict == Verdict::Better && complaint;
-        let mut quotes = Vec::with_capacity(self.per_reason);
-        if divided && self.per_reason > 1 {
-            self.fill(&mut quotes, self.per_reason - 1, book.on(subject, side));
-            let one_more = quotes.len() + 1;
-            self.fill(&mut quotes, one_more, book.on(subject, other_side));
+    /// Reasons that quote only those who complained.
+    pub fn complaints(&mut self, findings: &[Finding]) -> Vec<Reason> {
+        findings.iter().map(|finding| self.reason(finding, [Negative, Negative])).collect()
+    }
+
+    fn reason(&mut self, finding: &Finding, [side, last_word]: [Polarity; 2]) -> Reason {
+        let (subject, mut quotes) = (finding.opinion.subject, Vec::with_capacity(self.per_reason));
+        if let Some(book) = self.book {
+            if side != last_word && self.per_reason > 1 {
+                self.fill(&mut quotes, self.per_reason - 1, book.on(subject, side));
+                let one_more = quotes.len() + 1;
+                self.fill(&mut quotes, one_more, book.on(subject, last_word));
+            }
+            self.fill(&mut quotes, self.per_reason, book.on(subject, side));
         }
-        self.fill(&mut quotes, self.per_reason, book.on(subject, side));
-        quotes
+        Reason { topic: subject.as_str(), assessment: Some(finding.assessment()), quotes }
     }
 
     /// Adds the first unused of `entries` until there are `count` quotes.

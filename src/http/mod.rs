@@ -8,6 +8,7 @@ mod gate;
 mod guests;
 mod health;
 mod hotels;
+mod lingering;
 mod openapi;
 mod params;
 mod problem;

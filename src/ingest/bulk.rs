@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::{runtime::Handle, task::block_in_place};
 
-use super::{Edit, Mined, Outcome, Record, put_hotels, reviews};
+use super::{Edit, IfDeleted, Mined, Outcome, Record, put_hotels, reviews};
 use crate::{
     fit::Weights,
     mining::Miner,
@@ -118,7 +118,7 @@ impl<T> Batch<T> {
         for (tag, weights) in self.weights.0.into_iter().zip(&self.weights.1) {
             report(vec![tag], vec![Outcome::of_change(store.set_weights(weights).await?)]);
         }
-        report(self.hotels.0, put_hotels(store, &self.hotels.1).await?);
+        report(self.hotels.0, put_hotels(store, &self.hotels.1, IfDeleted::Reject).await?);
         report(self.reviews.0, reviews::commit(store, self.reviews.1).await?);
         report(self.tombstones.0, bury(store, &self.tombstones.1).await?);
         Ok(())

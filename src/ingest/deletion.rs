@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use super::{Edit, reviews::apply};
 use crate::{
     record::{GuestId, HotelId},
-    store::{Result, Store, Subject, Tombstone, Write},
+    store::{Result, Store, Subject, Write},
 };
 
 /// Reviews held in memory at a time.
@@ -18,7 +18,7 @@ pub async fn erase_guest(store: &Store, guest: &GuestId) -> Result<()> {
     let (reviews, hotels): (Vec<_>, Vec<_>) = write.reviews_by(guest).await?.into_iter().unzip();
     delete_reviews(&mut write, &reviews).await?;
     let key = write.hash_keys().await?[0];
-    write.bury(&[Tombstone { key, hash: key.hash(Subject::Guest(guest)), deleted_at: Timestamp::now() }]).await?;
+    write.bury(&[key.tombstone(Subject::Guest(guest), Timestamp::now())]).await?;
     write.scrub(&hotels.iter().map(String::as_str).collect_vec(), Some(key.fingerprint(guest))).await?;
     write.commit().await
 }
@@ -27,6 +27,8 @@ pub async fn delete_hotel(store: &Store, hotel: &HotelId) -> Result<()> {
     let mut write = store.write_alone().await?;
     let reviews = write.reviews_of(hotel).await?;
     delete_reviews(&mut write, &reviews).await?;
+    let key = write.hash_keys().await?[0];
+    write.bury(&[key.tombstone(Subject::Hotel(hotel), Timestamp::now())]).await?;
     write.delete_hotel(hotel).await?;
     write.commit().await
 }

@@ -9,7 +9,7 @@ use super::{Edit, Outcome, edit::Slot};
 use crate::{
     profile::{Digest, Ledger},
     record::{GuestId, HotelId, ReviewId},
-    store::{Change, ChangeKind, HashKey, Result, Store, StoredReview, Subject, Tombstone, Write},
+    store::{Change, ChangeKind, HashKey, Result, Store, StoredReview, Subject, Write},
 };
 
 pub(super) async fn commit(store: &Store, edits: Vec<Edit>) -> Result<Vec<Outcome>> {
@@ -43,11 +43,8 @@ pub(super) async fn apply(write: &mut Write, edits: Vec<Edit>) -> Result<Vec<Out
     let apply = |(edit, erased_at): (Edit, _)| slots.entry(edit.id().clone()).or_default().apply(edit, erased_at, now);
     let outcomes = edits.into_iter().zip(erasures).map(apply).collect();
 
-    let tombstone = |(id, slot): (&ReviewId, &Slot)| {
-        let deleted_at = slot.deleted_at.filter(|_| slot.buried)?;
-        Some(Tombstone { key: keys[0], hash: keys[0].hash(Subject::Review(id)), deleted_at })
-    };
-    write.bury(&slots.iter().filter_map(tombstone).collect_vec()).await?;
+    let buried = slots.iter().filter_map(|(id, slot)| Some((id, slot.deleted_at.filter(|_| slot.buried)?)));
+    write.bury(&buried.map(|(id, at)| keys[0].tombstone(Subject::Review(id), at)).collect_vec()).await?;
     let changed = slots.values().filter(|slot| slot.changed()).collect_vec();
     if !changed.is_empty() {
         replace(write, keys[0], &changed).await?;

@@ -78,7 +78,7 @@ pub async fn hotel_page(
     let mut quoter = Quoter::new(books[0].as_deref(), depth.quotes);
     Ok(HotelPage {
         hotel: HotelCard::of(hotel),
-        cons: quoter.reasons(&cons),
+        cons: quoter.complaints(&cons),
         pros: quoter.reasons(&pros),
         features: features(&hotel.profile, depth.features),
         degraded: reader.degraded,

@@ -53,6 +53,7 @@ fn too_much_is_refused_with_the_limit() {
     let nested = format!(r#"{{"hotel": "h", "text": "Fine.", "extra": {}{}}}"#, "[".repeat(50_000), "]".repeat(50_000));
     app.send("POST", "/reviews", &nested).refused(400, "recursion limit");
     assert_eq!(app.send("POST", "/reviews", format!("[{nested}]")).body["rejected"][0]["index"], 0);
+    app.send("POST", "/reviews", vec![b' '; limits::BODY_BYTES + 1]).refused(413, "bytes");
     // Before any of the body is sent.
     assert!(reply(begin(&app, "/reviews", limits::BODY_BYTES + 1)).starts_with("HTTP/1.1 413"));
 }

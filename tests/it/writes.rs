@@ -129,6 +129,12 @@ fn deleting_a_hotel_deletes_its_reviews() {
         assert_eq!(app.send("GET", path, "").status, 404, "{path}");
     }
     assert_eq!(app.get("/reviews")["total"], 1);
+
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.jsonl"), r#"{"type": "hotel", "id": "gone", "city": "Oslo"}"#).unwrap();
+    let import = app.database.command(&["import", "old.jsonl"]).current_dir(&folder).output().unwrap();
+    assert!(!import.status.success(), "an old file cannot bring it back");
+    assert_eq!(app.post("/hotels", json!({"id": "gone"}))["created"], 1, "a post can");
 }
 
 #[test]

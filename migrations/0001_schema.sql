@@ -170,6 +170,11 @@ SELECT owner, id, word AS noun, sum(n[1]) AS occurrences
 FROM profile_counts, profile_lines(counts, 'n')
 GROUP BY owner, id, word HAVING sum(n[1]) > 0;
 
+CREATE VIEW profile_descriptors AS
+SELECT owner, id, word AS descriptor, sum(n[1]) AS reviews
+FROM profile_counts, profile_lines(counts, 'd')
+GROUP BY owner, id, word HAVING sum(n[1]) > 0;
+
 CREATE VIEW profile_topics AS
 SELECT owner, id, word AS topic, profile_month(n[1]) AS quarter,
     sum(n[2]) AS positive, sum(n[3]) AS negative, sum(n[4]) AS neutral

@@ -7,7 +7,7 @@ use crate::{
     fit::{Latent, Model},
     mining::Domain,
     profile::Profile,
-    ranking::rus::Label,
+    ranking::{default::Traits, rus::Label},
     record::{HotelInfo, city_key},
 };
 
@@ -24,6 +24,7 @@ pub struct Hotel {
     feature_opinions: OnceLock<Opinions>,
     labels: OnceLock<Box<[Label]>>,
     latent: OnceLock<Latent>,
+    traits: OnceLock<Traits>,
 }
 
 impl Hotel {
@@ -39,6 +40,7 @@ impl Hotel {
             feature_opinions: OnceLock::new(),
             labels: OnceLock::new(),
             latent: OnceLock::new(),
+            traits: OnceLock::new(),
         }
     }
 
@@ -52,6 +54,12 @@ impl Hotel {
     pub(super) fn warm(&self) {
         self.opinions();
         self.labels();
+        self.traits();
+    }
+
+    /// What the default ranker reads.
+    pub fn traits(&self) -> &Traits {
+        self.traits.get_or_init(|| Traits::of(self))
     }
 
     /// What its reviewers discuss most, for RUS.

@@ -4,6 +4,7 @@ mod database;
 mod demo;
 mod evaluate;
 mod export;
+mod fit;
 mod import;
 mod logging;
 mod remine;
@@ -39,6 +40,8 @@ enum Command {
     Export(export::Args),
     /// Compare every method and baseline on the stored reviews, split by date
     Evaluate(evaluate::Args),
+    /// Refit the default ranker's weights on the stored reviews, and adopt them if they validate better
+    Fit(fit::Args),
     /// Mine stored reviews again, after an upgrade or to change the domain
     Remine(remine::Args),
     /// Write a seeded synthetic data set of any size, as JSON Lines that `import` reads
@@ -58,6 +61,7 @@ pub fn run() -> Result<ExitCode> {
         Command::Import(args) => return block_on(import::run(args)),
         Command::Export(args) => block_on(export::run(args)),
         Command::Evaluate(args) => block_on(evaluate::run(args)),
+        Command::Fit(args) => block_on(fit::run(args)),
         Command::Remine(args) => block_on(remine::run(args)),
         Command::Synth(args) => synth::run(args),
         Command::Train(args) => train::run(args),

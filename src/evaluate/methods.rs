@@ -75,7 +75,7 @@ pub(super) fn each<'a, T: Send>(cases: &[Case<'a>], run: impl Fn(&Case<'a>) -> T
 
 fn default<'a>(case: &Case<'a>, catalog: &Catalog) -> Outcome<'a> {
     let query = Query { guest: Some(case.guest), hotel: Some(case.query), w: Weight::BALANCED, topics: &[] };
-    let ranker = Ranker::new(catalog, query, &case.pool);
+    let ranker = Ranker::new(catalog, query);
     Outcome::of(case, |hotel| Some(ranker.score(hotel).score()))
 }
 

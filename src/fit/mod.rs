@@ -1,17 +1,37 @@
 //! Everything learned from the corpus. The same counts always give the same model.
 
+mod axes;
+mod choices;
+mod co_visits;
+mod concerns;
 mod corpus;
 mod funk_svd;
 mod history;
+mod logit;
+mod markets;
 mod priors;
 #[cfg(test)]
 pub(crate) mod sketch;
+mod styles;
+mod trial;
+mod vocabulary;
 
+pub use choices::{Choice, Foresight, Window};
+pub use co_visits::CoVisits;
+pub use concerns::{ByConcern, Concerns};
 pub use corpus::{Corpus, Visit};
 pub use funk_svd::{FunkSvd, Latent};
 pub use history::{Case, History, LOVED, Past};
+pub use logit::fit_weights;
+use markets::Cities;
+pub use markets::{Markets, log_price};
 pub use priors::{Priors, TopicPrior};
 use serde::{Deserialize, Serialize};
+pub use styles::{Style, Styles};
+pub use trial::{TooFewChoices, Trial};
+pub use vocabulary::Chains;
+
+pub use crate::ranking::default::Weights;
 
 /// The default is the model of an empty database, and must rank sensibly.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -21,6 +41,11 @@ pub struct Model {
     pub id: i64,
     pub priors: Priors,
     pub funk_svd: FunkSvd,
+    pub markets: Markets,
+    pub styles: Styles,
+    pub co_visits: CoVisits,
+    pub concerns: Concerns,
+    pub weights: Weights,
 }
 
 impl Model {
@@ -29,12 +54,18 @@ impl Model {
     pub const LAYOUT: i32 = 1;
 
     pub fn fit(corpus: &Corpus, weights: &Weights) -> Self {
-        let Weights {} = weights;
+        let cities = Cities::of(corpus);
         let priors = Priors::fit(corpus);
-        Self { id: 0, funk_svd: FunkSvd::fit(corpus, priors.rating), priors }
+        let (funk_svd, styles) = rayon::join(|| FunkSvd::fit(corpus, priors.rating), || Styles::fit(corpus, &cities));
+        Self {
+            id: 0,
+            funk_svd,
+            markets: Markets::fit(corpus, &cities, &priors),
+            styles,
+            co_visits: CoVisits::fit(corpus),
+            concerns: Concerns::fit(&priors),
+            weights: weights.clone(),
+            priors,
+        }
     }
 }
-
-/// The default ranker's weights. They are stored and exported as JSON.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Weights {}

@@ -61,6 +61,11 @@ impl Priors {
         }
     }
 
+    /// The topics that enough guests have spoken of, in no order.
+    pub fn topics(&self) -> impl Iterator<Item = Word> {
+        self.topics.keys().copied()
+    }
+
     pub fn topic(&self, topic: Word) -> TopicPrior {
         self.topics.get(&topic).copied().unwrap_or(TopicPrior { sentiment: 0.0, share: 0.0 })
     }

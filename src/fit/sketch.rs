@@ -21,6 +21,7 @@ pub fn review(guest: &str, hotel: &str, rating: f64, nouns: &str) -> Digest {
         mined: true,
         features: Default::default(),
         nouns: nouns.split_whitespace().map(|noun| (Word::new(noun), [1])).collect(),
+        descriptors: Default::default(),
         stances: Vec::new(),
     }
 }

@@ -11,11 +11,13 @@ use crate::record::Field;
 pub struct Analysis {
     /// The language as stated or detected, `und` when there is no text to tell by.
     pub lang: CompactString,
-    /// False for a review with no text, or none in English. It then has no sentences, mentions or nouns.
+    /// False for a review with no text, or none in English. It then has no sentences, mentions or words.
     pub mined: bool,
     pub sentences: Vec<Sentence>,
     pub mentions: Vec<Mention>,
     pub nouns: Vec<Noun>,
+    /// Its names and adjectives, in lower case, sorted and each once. They say what kind of place or guest it is.
+    pub descriptors: Vec<CompactString>,
 }
 
 /// A piece of one field that could be quoted. Offsets, here and below, are bytes into that field.

@@ -23,6 +23,13 @@ pub fn of_noun(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
     (lemma.len() <= LONGEST_NAME && lemma.chars().all(|c| !c.is_control() && !c.is_whitespace())).then_some(lemma)
 }
 
+/// A name or an adjective, in lower case.
+pub fn of_descriptor(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
+    let word = matches!(sentence.tags[at], Tag::Name | Tag::Adjective).then(|| sentence.word(at))?;
+    let is_plain = (2..=LONGEST_NAME).contains(&word.len()) && word.chars().all(|c| c.is_alphabetic() || c == '-');
+    is_plain.then(|| CompactString::from_str_to_lowercase(word))
+}
+
 /// A term's words in lower case with single spaces, the last as its lemma: "Check-ins" gives "check in".
 pub fn of_term(sentence: &Tagged<'_>, term: Range<usize>) -> Option<CompactString> {
     let head = term.end - 1;

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Raised with any change to the code that changes what is mined, so that stored reviews are mined again.
-const REVISION: u32 = 2;
+const REVISION: u32 = 3;
 
 pub struct Miner {
     domain: Arc<Domain>,
@@ -71,6 +71,8 @@ impl Miner {
             analysis.mentions.reserve(tokens / 10);
             analysis.nouns.reserve(tokens / 5);
             Field::ALL.into_iter().zip(&passages).for_each(|(field, passage)| self.mine(field, passage, &mut analysis));
+            analysis.descriptors.sort_unstable();
+            analysis.descriptors.dedup();
         }
         analysis
     }
@@ -89,6 +91,7 @@ impl Miner {
                 let noun = |lemma| Noun { sentence, start: token.start, end: token.end, lemma };
                 analysis.nouns.extend(lemma::of_noun(tagged, at).map(noun));
             }
+            analysis.descriptors.extend((0..tokens.len()).filter_map(|at| lemma::of_descriptor(tagged, at)));
             Finder { models: &self.models, domain: &self.domain, sentence: tagged, reading, leaning }
                 .find(&mut findings);
             analysis.mentions.extend(findings.iter().map(|finding| Mention {

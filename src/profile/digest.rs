@@ -16,6 +16,7 @@ pub struct Digest {
     /// Mentions that were positive, negative and neutral.
     pub features: Tally<Word, 3>,
     pub nouns: Tally<Word, 1>,
+    pub descriptors: Tally<Word, 1>,
     pub stances: Vec<(Word, Polarity)>,
 }
 
@@ -36,6 +37,7 @@ impl Digest {
             mined: analysis.mined,
             features: features.collect(),
             nouns: analysis.nouns.iter().map(|noun| (Word::new(&noun.lemma), [1])).collect(),
+            descriptors: analysis.descriptors.iter().map(|word| (Word::new(word), [1])).collect(),
             stances: stances(analysis),
         }
     }

@@ -120,6 +120,7 @@ fn sum(entries: &[Entry<'_>]) -> Profile {
         mined: entries.iter().map(|entry| entry.words * i32::from(entry.digest.mined)).sum(),
         features: entries.iter().flat_map(|entry| entry.digest.features.times(entry.words)).collect(),
         nouns: entries.iter().flat_map(|entry| entry.digest.nouns.times(entry.words)).collect(),
+        descriptors: entries.iter().flat_map(|entry| entry.digest.descriptors.times(entry.words)).collect(),
         ratings: ratings.collect(),
         topics: topics.collect(),
     }

@@ -18,7 +18,7 @@ pub use word::Word;
 
 /// Everything counted about a hotel or a guest, or a signed change to that. Hidden reviews count for nothing.
 ///
-/// `features` and `nouns` count every review, as the papers do. `ratings` and `topics` count voices: a guest's
+/// Words count in every review, as the papers do. `ratings` and `topics` count voices: a guest's
 /// latest review of a hotel, or a review with no guest.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Profile {
@@ -28,6 +28,8 @@ pub struct Profile {
     /// Mentions that were positive, negative and neutral.
     pub features: Tally<Word, 3>,
     pub nouns: Tally<Word, 1>,
+    /// Names and adjectives, by the reviews that use them.
+    pub descriptors: Tally<Word, 1>,
     /// By month, in the columns of `Ratings`.
     pub ratings: Tally<Month, 8>,
     /// By topic and quarter, voices that on balance praised it, complained of it or only named it.
@@ -41,6 +43,7 @@ impl Profile {
             mined: self.mined + change.mined,
             features: self.features.plus(&change.features),
             nouns: self.nouns.plus(&change.nouns),
+            descriptors: self.descriptors.plus(&change.descriptors),
             ratings: self.ratings.plus(&change.ratings),
             topics: self.topics.plus(&change.topics),
         }
@@ -61,7 +64,11 @@ impl Profile {
     }
 
     pub fn heap_bytes(&self) -> usize {
-        self.features.heap_bytes() + self.nouns.heap_bytes() + self.ratings.heap_bytes() + self.topics.heap_bytes()
+        self.features.heap_bytes()
+            + self.nouns.heap_bytes()
+            + self.descriptors.heap_bytes()
+            + self.ratings.heap_bytes()
+            + self.topics.heap_bytes()
     }
 }
 

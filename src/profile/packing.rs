@@ -22,12 +22,14 @@ impl Profile {
         self.topics.iter().for_each(|((topic, month), counts)| line("t", topic.as_str(), &[month.0], &counts));
         self.features.iter().for_each(|(feature, counts)| line("f", feature.as_str(), &[], &counts));
         self.nouns.iter().for_each(|(noun, counts)| line("n", noun.as_str(), &[], &counts));
+        self.descriptors.iter().for_each(|(word, counts)| line("d", word.as_str(), &[], &counts));
         packed
     }
 
     pub fn unpack(packed: &str) -> Result<Self, Damaged> {
         let (mut reviews, mut mined) = (0, 0);
         let (mut ratings, mut topics, mut features, mut nouns) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut descriptors = Vec::new();
         let mut cells = Cells(packed);
         while !cells.0.is_empty() {
             match (cells.text()?, cells.text()?) {
@@ -39,6 +41,7 @@ impl Profile {
                 ("t", topic) => topics.push(((Word::new(topic), Month(cells.number()?)), cells.counts()?)),
                 ("f", feature) => features.push((Word::new(feature), cells.counts()?)),
                 ("n", noun) => nouns.push((Word::new(noun), cells.counts()?)),
+                ("d", word) => descriptors.push((Word::new(word), cells.counts()?)),
                 _ => return Err(Damaged),
             }
         }
@@ -47,6 +50,7 @@ impl Profile {
             mined,
             features: features.into_iter().collect(),
             nouns: nouns.into_iter().collect(),
+            descriptors: descriptors.into_iter().collect(),
             ratings: ratings.into_iter().collect(),
             topics: topics.into_iter().collect(),
         })

@@ -44,7 +44,7 @@ pub async fn recommend(replica: &Arc<Replica>, request: &Request) -> Result<Answ
     if let (Some(least), Some(query)) = (request.min_advantage, query) {
         pool.filter("No hotel has an advantage of `min_advantage` or more.", |it| advantage(query, it, guest) >= least);
     }
-    let scorer = Scorer::new(catalog, request.method, query, guest, &stated, &pool.hotels)?;
+    let scorer = Scorer::new(catalog, request.method, query, guest, &stated)?;
     let page = scorer.rank(&mut pool, request.offset, request.limit);
 
     let subjects = if matches!(scorer, Scorer::Default(_)) { Subjects::Topics } else { Subjects::Features };

@@ -60,10 +60,9 @@ impl<'a> Scorer<'a> {
         hotel: Option<&'a Hotel>,
         guest: Option<&'a Guest>,
         topics: &'a [Word],
-        pool: &[&'a Hotel],
     ) -> Result<Self, Invalid> {
         Ok(match method {
-            Method::Default(w) => Self::Default(Ranker::new(catalog, Query { guest, hotel, w, topics }, pool).into()),
+            Method::Default(w) => Self::Default(Ranker::new(catalog, Query { guest, hotel, w, topics }).into()),
             Method::BetterThanThis(w) => {
                 let hotel =
                     hotel.ok_or_else(|| Invalid::field("hotel", "given, as the hotel to be like and to beat"))?;

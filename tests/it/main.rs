@@ -18,6 +18,7 @@ mod moving;
 mod outage;
 mod planted;
 mod pool;
+mod ranking;
 mod reasons;
 mod replicas;
 mod rus;

@@ -7,7 +7,14 @@ use super::{Database, TestApp, eventually, items};
 impl Database {
     /// Every count of every profile, through the analysts' views.
     pub fn profiles(&self) -> Vec<String> {
-        let views = ["profile_totals", "profile_features", "profile_nouns", "profile_topics", "profile_ratings"];
+        let views = [
+            "profile_totals",
+            "profile_features",
+            "profile_nouns",
+            "profile_descriptors",
+            "profile_topics",
+            "profile_ratings",
+        ];
         views.iter().flat_map(|view| self.sql(&format!("SELECT '{view}', * FROM {view} ORDER BY 2, 3, 4, 5"))).collect()
     }
 

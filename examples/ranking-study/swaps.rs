@@ -1,0 +1,57 @@
+//! The top five alternatives on each hotel's own page, for a visitor with no history, as `w` moves.
+
+use betterstay::{
+    catalog::{Catalog, Hotel},
+    fit::History,
+    ranking::{
+        Weight,
+        default::{Query, Ranker, expected_stars},
+    },
+    synth::{Plan, World},
+};
+use itertools::Itertools;
+use jiff::civil::Date;
+
+use crate::folder::{Folder, mined};
+
+const SHOWN: usize = 5;
+/// In a smaller city there is little to choose from.
+const LEAST_HOTELS: usize = 20;
+const SYNTHETIC: Plan = Plan { hotels: 600, guests: 15_000, reviews: 60_000, ..Plan::DEMO };
+
+pub fn print(folders: &[Folder]) {
+    println!("| Data | `w` | Price ratio, median | 10th to 90th percentile | Km, median | Stars gained, mean |");
+    println!("|---|---|---|---|---|---|");
+    folders.iter().for_each(|folder| rows(&folder.name(), &folder.history));
+    let world = World::new(SYNTHETIC);
+    let hotels = world.hotels().iter().map(|hotel| hotel.info.clone()).collect();
+    rows("synthetic", &mined(hotels, &world.reviews().collect_vec()));
+}
+
+fn rows(name: &str, history: &History) {
+    let catalog = history.as_of(Date::MAX).catalog(&Default::default());
+    let pages = catalog.cities().filter(|city| city.hotels().len() >= LEAST_HOTELS).flat_map(|city| city.hotels());
+    let pages = pages.collect_vec();
+    for w in [0.0, 0.25, 0.5, 0.75, 1.0].into_iter().filter_map(Weight::new) {
+        let with_page = |&page| best(&catalog, page, w).map(move |other| (page, other));
+        let swaps = pages.iter().flat_map(with_page).collect_vec();
+        let ratios = swaps.iter().filter_map(|(page, other)| Some(other.info.price? / page.info.price?));
+        let km = swaps.iter().filter_map(|(page, other)| Some(page.info.position()?.km_to(other.info.position()?)));
+        let gains = swaps.iter().map(|(page, other)| expected_stars(other, None) - expected_stars(page, None));
+        let [low, middle, high] = [0.1, 0.5, 0.9].map(|share| quantile(ratios.clone(), share));
+        let (km, gain) = (quantile(km, 0.5), gains.sum::<f64>() / swaps.len() as f64);
+        println!("| {name} | {} | {middle} | {low} to {high} | {km} | {gain:+.2} |", w.get());
+    }
+}
+
+fn best<'a>(catalog: &'a Catalog, page: &'a Hotel, w: Weight) -> impl Iterator<Item = &'a Hotel> {
+    let ranker = Ranker::new(catalog, Query { guest: None, hotel: Some(page), w, topics: &[] });
+    let others = catalog.neighbours_of(page).hotels().filter(|other| other.info.id != page.info.id);
+    let scored = others.map(|other| (ranker.score(other).score(), other));
+    scored.k_largest_by(SHOWN, |a, b| a.0.total_cmp(&b.0)).map(|(_, other)| other)
+}
+
+fn quantile(values: impl Iterator<Item = f64>, share: f64) -> String {
+    let sorted = values.sorted_by(f64::total_cmp).collect_vec();
+    sorted.get((share * sorted.len() as f64) as usize).map_or(String::new(), |value| format!("{value:.2}"))
+}

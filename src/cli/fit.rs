@@ -1,0 +1,51 @@
+//! `betterstay fit`.
+
+use anyhow::Result;
+use tokio::task::block_in_place;
+
+use super::database::DatabaseArgs;
+use crate::{
+    fit::{Trial, Weights},
+    ranking::default::Signal,
+    upkeep,
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Report the result, and change nothing
+    #[arg(long, env = "BETTERSTAY_DRY_RUN")]
+    dry_run: bool,
+    #[command(flatten)]
+    database: DatabaseArgs,
+}
+
+pub async fn run(args: Args) -> Result<()> {
+    let database = args.database.open().await?;
+    let store = &database.store;
+    let current = store.snapshot().await?.weights().await?.unwrap_or_default();
+    let history = store.history().await?;
+    let trial = block_in_place(|| Trial::run(&history, &current))?;
+    print_comparison(&trial, &current);
+    if !trial.is_better() {
+        println!("Kept the current weights: the fitted ones did not validate better.");
+    } else if args.dry_run {
+        println!("The fitted weights validate better. Run again without --dry-run to adopt them.");
+    } else {
+        store.set_weights(&trial.weights).await?;
+        upkeep::settle(store).await?;
+        println!("Adopted the fitted weights. Running servers change over by themselves.");
+    }
+    Ok(())
+}
+
+fn print_comparison(trial: &Trial, current: &Weights) {
+    let Trial { fitted_on, judged_on, cut, before, after, weights } = trial;
+    println!("Fitted on {fitted_on} choices before {cut}, and validated on {judged_on} since.\n");
+    println!("{:24}{:>9}{:>9}", "", "current", "fitted");
+    let row = |name: &str, current: f64, fitted: f64| println!("{name:24}{current:9.3}{fitted:9.3}");
+    Signal::fitted().into_iter().for_each(|signal| row(signal.name(), current.of(signal), weights.of(signal)));
+    println!();
+    row("NDCG@10", before.ndcg_at_10, after.ndcg_at_10);
+    row("loss (lower is better)", before.loss, after.loss);
+    println!();
+}

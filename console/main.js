@@ -27,7 +27,7 @@ async function loadSite() {
   const [cities, topics, popular] = await Promise.all([
     get("cities", { limit: 5000 }),
     get("topics"),
-    get("hotels", { limit: 20 }),
+    get("hotels", { limit: 24 }),
   ]);
   return { cities: cities.items, topics: topics.items, popular: popular.items };
 }
@@ -37,7 +37,7 @@ async function loadSite() {
  * @param {Hotel[]} popular
  */
 function example(popular) {
-  const named = popular.filter((hotel) => hotel.name !== hotel.id);
+  const named = popular.filter((hotel) => !hotel.name.includes(hotel.id));
   const byRating = (named.length ? named : popular).toSorted((a, b) => (a.rating ?? 5) - (b.rating ?? 5));
   return byRating[Math.floor(byRating.length / 4)];
 }

@@ -51,6 +51,7 @@
  * @typedef {{city: string, hotels: number}} City
  * @typedef {{topic: string, label: string, grave: boolean}} Topic
  * @typedef {{id: string, review_count: number}} Guest
+ * @typedef {Guest & {profile: {topics: {topic: string}[]}}} GuestPage Its topics come most mentioned first.
  *
  * @typedef {object} Site What is loaded once, for every view.
  * @property {City[]} cities

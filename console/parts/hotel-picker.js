@@ -32,13 +32,19 @@ export function hotelPicker({ label, id, onPick }) {
   /** @type {Hotel[]} */
   let found = [];
   let active = -1;
+  // Enter may be pressed before the suggestions have caught up with the typing.
+  let enterWaits = false;
 
-  /** @type {() => Promise<Listing<Hotel>>} */
-  const load = () => get("hotels", { q: input.value === chosenName ? "" : input.value.trim(), limit: SUGGESTIONS });
-  const search = loader(list, load, ({ items }) => {
+  /** @returns {Promise<Listing<Hotel> & {typed: string}>} */
+  async function load(typed = input.value) {
+    return { typed, ...(await get("hotels", { q: typed === chosenName ? "" : typed.trim(), limit: SUGGESTIONS })) };
+  }
+
+  const search = loader(list, load, ({ typed, items }) => {
     found = items;
     fill(list, found.length ? found.map(option) : h("li", { class: "hint" }, "No hotel has that name."));
-    highlight(input.value && input.value !== chosenName && found.length ? 0 : -1);
+    highlight(!list.hidden && typed && typed !== chosenName && found.length ? 0 : -1);
+    if (enterWaits && typed === input.value) enter();
   });
 
   /** @param {Hotel} hotel */
@@ -63,6 +69,7 @@ export function hotelPicker({ label, id, onPick }) {
   }
 
   function close() {
+    enterWaits = false;
     list.hidden = true;
     input.ariaExpanded = "false";
     input.value = chosenName;
@@ -78,6 +85,8 @@ export function hotelPicker({ label, id, onPick }) {
 
   const leave = () => (input.value === "" && chosenName !== "" ? pick(undefined) : close());
 
+  const enter = () => (found[active] ? pick(found[active]) : leave());
+
   /** @param {number} by */
   const step = (by) => (list.hidden ? open() : highlight((Math.max(active, -by) + by + found.length) % found.length));
 
@@ -85,7 +94,7 @@ export function hotelPicker({ label, id, onPick }) {
   const keys = {
     ArrowDown: () => step(1),
     ArrowUp: () => step(-1),
-    Enter: () => (found[active] ? pick(found[active]) : leave()),
+    Enter: () => (list.ariaBusy === "true" && !list.hidden ? (enterWaits = true) : enter()),
     Escape: close,
   };
   input.addEventListener("keydown", (event) => {

@@ -24,8 +24,17 @@ export const degradedWarning = () =>
 export function errorNotice(error, retry) {
   if (needsKey(error)) return keyForm(retry);
   const status = error instanceof ApiError ? error.status : 0;
-  const detail = h("p", { role: "alert" }, error instanceof Error ? error.message : String(error));
-  if (status === 404) return notice("Not found", detail, h("a", { class: "button", href: "#/" }, "Start again"));
+  if (status === 404) {
+    const advice = h("p", { role: "alert" }, "It may have been deleted, or the link may be for another server.");
+    return notice("No such hotel", advice, h("a", { class: "button", href: "#/" }, "Start again"));
+  }
+  // The API puts the names of fields between backticks.
+  const pieces = (error instanceof Error ? error.message : String(error)).split("`");
+  const detail = h(
+    "p",
+    { role: "alert" },
+    pieces.map((piece, place) => (place % 2 ? h("code", {}, piece) : piece)),
+  );
   return notice("That did not work", detail, button("Try again", retry));
 }
 

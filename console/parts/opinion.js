@@ -1,7 +1,7 @@
 // How guests divide on a topic: the verdict, the counts and the bar.
 
 import { forScreenReaders, glyph, h } from "../lib/dom.js";
-import { number, percent, topicName } from "../lib/format.js";
+import { number, percent, plural, topicName } from "../lib/format.js";
 
 /** @import { Reason } from "../lib/types.js" */
 /** @typedef {{positive?: number, negative?: number}} Counts */
@@ -10,15 +10,21 @@ const VERDICTS = {
   better: { symbol: "▲", word: "Better" },
   worse: { symbol: "▼", word: "Worse" },
   same: { symbol: "=", word: "Similar" },
-  grave: { symbol: "!", word: "Reported" },
 };
 
-/** @param {Reason} reason */
-export function verdict(reason) {
-  const kind = reason.grave ? "grave" : reason.verdict;
-  // Too few reviews on either side give no verdict, and the counts speak for themselves.
-  if (!kind || kind === "unknown") return undefined;
-  return h("span", { class: `verdict ${kind}` }, glyph(VERDICTS[kind].symbol), VERDICTS[kind].word);
+/**
+ * @param {string} kind
+ * @param {{symbol: string, word: string}} content
+ */
+const badge = (kind, { symbol, word }) => h("span", { class: `verdict ${kind}` }, glyph(symbol), word);
+
+/**
+ * Nothing when there are too few reviews for one: the counts then speak for themselves.
+ * @param {Reason} reason
+ */
+export function verdict({ verdict, grave, negative = 0 }) {
+  if (grave) return badge("grave", { symbol: "!", word: plural(negative, "report") });
+  return verdict && verdict !== "unknown" && badge(verdict, VERDICTS[verdict]);
 }
 
 /** @param {Reason} reason */
@@ -63,6 +69,10 @@ export function bar(counts, baseline) {
 /** @param {number} sentiment */
 export const likedAt = (sentiment) => (sentiment + 1) / 2;
 
-/** @param {Counts} counts */
-export const likedInWords = (counts) =>
-  Number.isNaN(liked(counts)) ? "No opinions" : `${percent(liked(counts))} like it`;
+/**
+ * What a bar shows, in words.
+ * @param {Counts} counts At least one opinion.
+ * @param {import("../lib/dom.js").Child} extra
+ */
+export const caption = (counts, extra) =>
+  h("p", { class: "caption" }, h("b", {}, `${percent(liked(counts))} like it`), tally(counts), extra);

@@ -1,15 +1,15 @@
 // The Compare view: two hotels, topic by topic.
 
 import { get, path, query } from "../lib/api.js";
-import { fill, forScreenReaders, glyph, h } from "../lib/dom.js";
-import { plural, topicName } from "../lib/format.js";
+import { fill, forScreenReaders, h } from "../lib/dom.js";
+import { topicName } from "../lib/format.js";
 import { loader } from "../lib/loader.js";
 import { link, remember } from "../lib/route.js";
 import { curl } from "../parts/curl.js";
 import { facts, nameLink, tiles } from "../parts/facts.js";
 import { hotelPicker } from "../parts/hotel-picker.js";
 import { skeleton } from "../parts/notices.js";
-import { bar, likedInWords, opinions, tally } from "../parts/opinion.js";
+import { bar, caption, opinions, verdict } from "../parts/opinion.js";
 import { quote } from "../parts/quote.js";
 
 /** @import { Answer, Comparison, Hotel, Reason, Site } from "../lib/types.js" */
@@ -90,13 +90,9 @@ function table(forward, backward, user) {
 /** @param {Reason | undefined} reason */
 function cell(reason) {
   if (!reason || !opinions(reason)) return h("td", {}, h("p", { class: "hint" }, "Nobody mentions it"));
-  const wins = reason.verdict === "better" && h("span", { class: "verdict better" }, glyph("▲"), "Better");
+  // The other column says "Better" where this one would say "Worse".
   const measure = reason.grave
-    ? h(
-        "p",
-        {},
-        h("span", { class: "verdict grave" }, glyph("!"), `Reported by ${plural(reason.negative ?? 0, "guest")}`),
-      )
-    : [bar(reason), h("p", { class: "caption" }, h("b", {}, likedInWords(reason)), tally(reason), wins)];
+    ? h("p", {}, verdict(reason))
+    : [bar(reason), caption(reason, reason.verdict === "better" && verdict(reason))];
   return h("td", {}, measure, reason.quotes.map(quote));
 }

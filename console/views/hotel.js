@@ -2,14 +2,14 @@
 
 import { get, path, query } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { percent, plural, topicName } from "../lib/format.js";
+import { percent, topicName } from "../lib/format.js";
 import { loader } from "../lib/loader.js";
 import { go, link } from "../lib/route.js";
 import { curl } from "../parts/curl.js";
 import { facts, tiles } from "../parts/facts.js";
 import { hotelPicker } from "../parts/hotel-picker.js";
 import { degradedWarning, skeleton } from "../parts/notices.js";
-import { bar, likedAt, likedInWords, opinions, reasonHeading, tally } from "../parts/opinion.js";
+import { bar, caption, likedAt, opinions, reasonHeading, tally } from "../parts/opinion.js";
 import { quote } from "../parts/quote.js";
 
 /** @import { Feature, HotelPage, Reason, Site } from "../lib/types.js" */
@@ -78,18 +78,8 @@ function side(title, reasons, peers, whenEmpty) {
   const rows = reasons.map((reason) => {
     const { baseline, grave } = reason;
     const average = typeof baseline === "number" && `${percent(likedAt(baseline))} across ${peers}`;
-    const measure = grave
-      ? h("p", { class: "caption" }, `${plural(reason.negative ?? 0, "guest")} reported this`)
-      : [
-          bar(reason, baseline),
-          h(
-            "p",
-            { class: "caption" },
-            h("b", {}, likedInWords(reason)),
-            tally(reason),
-            average && h("span", { class: "key" }, average),
-          ),
-        ];
+    const key = average && h("span", { class: "key" }, average);
+    const measure = !grave && [bar(reason, baseline), caption(reason, key)];
     return h("li", {}, reasonHeading(reason), measure, reason.quotes.map(quote));
   });
   const body = rows.length ? h("ul", { class: "topics" }, rows) : h("p", { class: "hint" }, whenEmpty);

@@ -77,6 +77,6 @@ function expectation(advantage) {
 /** @param {Reason} reason */
 function reasonColumn(reason) {
   const heading = reasonHeading(reason);
-  if (reason.verdict) heading.append(tally(reason));
+  if (reason.verdict && !reason.grave) heading.append(tally(reason));
   return h("li", {}, heading, reason.quotes.map(quote));
 }

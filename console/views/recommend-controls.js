@@ -1,12 +1,12 @@
 // The Recommend view's inputs: hotel, destination, guest, topics, method and weight.
 
-import { get, needsKey } from "../lib/api.js";
-import { button, fill, h } from "../lib/dom.js";
-import { number, plural, topicName } from "../lib/format.js";
-import { choices, field, newId } from "../parts/fields.js";
+import { h } from "../lib/dom.js";
+import { number, topicName } from "../lib/format.js";
+import { choices, field } from "../parts/fields.js";
+import { guestPicker } from "../parts/guest-picker.js";
 import { hotelPicker } from "../parts/hotel-picker.js";
 
-/** @import { Guest, Site } from "../lib/types.js" */
+/** @import { Site } from "../lib/types.js" */
 /** @import { State } from "../lib/route.js" */
 /** @typedef {(changes: State) => void} Change */
 
@@ -27,7 +27,7 @@ const METHODS = [
     takesWeight: true,
     needsHotel: true,
   },
-  { value: "rus", route: "recommend/rus", name: "RUS", about: "Dragovic and Pera, as published" },
+  { value: "rus", route: "recommend/rus", name: "RUS", about: "Dragovic and Pera, as published", quotes: 3 },
 ];
 
 /** @param {State} state */
@@ -64,7 +64,14 @@ export function controls(site, state, change) {
     "details",
     { open: matchMedia("(width > 56rem)").matches },
     h("summary", {}, "Destination, guest, topics and method"),
-    h("div", { class: "stack" }, destination(site, state, change), guest(state, change), topics, method),
+    h(
+      "div",
+      { class: "stack" },
+      destination(site, state, change),
+      guestPicker(state.user, (user) => change({ user })),
+      topics,
+      method,
+    ),
   );
   matchMedia("(width > 56rem)").onchange = ({ matches }) => (rest.open ||= matches);
   const hotel = hotelPicker({ label: "Hotel", id: state.hotel, onPick: (picked) => change({ hotel: picked?.id }) });
@@ -85,41 +92,6 @@ function destination({ cities }, state, change) {
   const select = h("select", {}, h("option", { value: "" }, "The hotel’s city, or anywhere"), options);
   select.addEventListener("change", () => change({ city: select.value }));
   return field("Destination", select);
-}
-
-/**
- * @param {State} state
- * @param {Change} change
- */
-function guest(state, change) {
-  const regulars = h("datalist", { id: newId() });
-  const input = h("input", {
-    type: "search",
-    list: regulars.id,
-    placeholder: "Anonymous visitor",
-    autocomplete: "off",
-  });
-  input.value = state.user ?? "";
-  input.addEventListener("change", () => change({ user: input.value }));
-  input.addEventListener("input", () => input.value === "" && change({ user: "" }));
-  const element = field("Guest", input, regulars);
-
-  /** @param {Guest[]} guests */
-  function offer(guests) {
-    const options = guests.map(({ id, review_count }) => h("option", { value: id }, plural(review_count, "review")));
-    fill(regulars, options);
-    const next = () => {
-      input.value = guests[(guests.findIndex(({ id }) => id === input.value) + 1) % guests.length].id;
-      change({ user: input.value });
-    };
-    if (guests.length) element.append(button("Try a regular", next, "link corner"));
-  }
-  // Only the admin key may list guests. With the read key, an id can still be typed.
-  get("users", { limit: 20 }).then(
-    ({ items }) => offer(items),
-    (error) => needsKey(error) || element.append(h("p", { class: "hint" }, "Guests cannot be listed just now.")),
-  );
-  return element;
 }
 
 /**

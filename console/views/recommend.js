@@ -81,7 +81,10 @@ export function recommendView(site, state) {
     h("div", { class: "basis" }, status, request),
     results,
   );
-  return h("div", { class: "recommend" }, heading, controls(site, state, change), list);
+  list.tabIndex = -1;
+  const sidebar = controls(site, state, change);
+  sidebar.prepend(button("Skip to the results", () => list.focus(), "button skip"));
+  return h("div", { class: "recommend" }, heading, sidebar, list);
 }
 
 /**
@@ -89,10 +92,10 @@ export function recommendView(site, state) {
  * @param {number} limit
  */
 function requestUrl(state, limit) {
-  const { route, takesWeight, takesTopics } = methodOf(state);
+  const { route, takesWeight, takesTopics, quotes = 1 } = methodOf(state);
   const { hotel, user, city } = state;
   const [w, topics] = [takesWeight ? state.w : "", takesTopics ? state.topics : ""];
-  return route + query({ hotel, user, city, w, topics, quotes: 1, limit: limit === PAGE ? "" : limit });
+  return route + query({ hotel, user, city, w, topics, quotes, limit: limit === PAGE ? "" : limit });
 }
 
 /**

@@ -49,9 +49,8 @@ test("moving w reorders the list, and the URL and the copied curl both give that
 
 test("hotel, destination, guest, topics and method can all be set by keyboard", async (t) => {
   const page = await open(t, `${url}#/recommend`);
-  await page.getByRole("combobox", { name: "Hotel" }).pressSequentially("bramb");
-  await settled(page);
-  await page.keyboard.press("Enter");
+  await page.getByRole("combobox", { name: "Hotel" }).pressSequentially("bramb\n");
+  await page.getByRole("heading", { name: "Instead of Bramble Lodge" }).waitFor();
   await page.keyboard.press("Tab");
   await page.keyboard.type("Vella");
   await page.keyboard.press("Tab");
@@ -60,6 +59,7 @@ test("hotel, destination, guest, topics and method can all be set by keyboard", 
   const asked = `hotel=${HOTEL}&city=Vellamare&user=synth-g3`;
   assert.deepEqual(await listedHotels(page), await ranked(`recommend?${asked}&topics=breakfast`));
   assert.match(await page.getByRole("status").innerText(), /ranked by synth-g3/);
+  await page.getByText(/reviews, mostly about/).waitFor();
 
   await page.getByRole("radio", { name: /^Default/ }).press("ArrowDown");
   assert.deepEqual(await listedHotels(page), await ranked(`recommend/better-than-this?${asked}`));
@@ -123,7 +123,7 @@ test("a review is marked as it is typed, moves the profile, and can be undone", 
 
 test("a failure is named, and can be tried again", async (t) => {
   const page = await open(t, `${url}#/recommend?hotel=nowhere`);
-  assert.ok(await page.getByRole("heading", { name: "Not found" }).isVisible());
+  assert.ok(await page.getByRole("heading", { name: "No such hotel" }).isVisible());
   await page.getByRole("link", { name: "Start again" }).click();
   await page.locator(".cards").waitFor();
 

@@ -32,7 +32,7 @@ const HISTORIES: [(&str, RangeInclusive<usize>); 3] =
     [("1 review", 1..=1), ("2 to 4 reviews", 2..=4), ("5 reviews or more", 5..=usize::MAX)];
 
 /// A method's name, and its outcome in each case.
-pub(super) type Trial<'a> = (&'static str, Vec<Outcome<'a>>);
+pub(super) type Run<'a> = (&'static str, Vec<Outcome<'a>>);
 
 #[derive(Debug, Serialize)]
 pub(super) struct Scores {
@@ -52,13 +52,18 @@ pub(super) struct Group {
     pub methods: Vec<Scores>,
 }
 
-pub(super) fn try_all<'a>(split: &Split, catalog: &Catalog, cases: &[Case<'a>]) -> Vec<Trial<'a>> {
+pub(super) fn try_all<'a>(
+    split: &Split,
+    catalog: &Catalog,
+    refitted: Option<&Catalog>,
+    cases: &[Case<'a>],
+) -> Vec<Run<'a>> {
     let baselines = Baselines::new(split.known, split.cut);
     let sorted_by =
         |key: &(dyn Fn(&Hotel) -> f64 + Sync)| each(cases, |case| Outcome::of(case, |hotel| Some(key(hotel))));
     let mut rng = ChaCha8Rng::seed_from_u64(0);
-    vec![
-        (DEFAULT, each(cases, |case| default(case, catalog))),
+    let defaults = [(DEFAULT, catalog)].into_iter().chain(refitted.map(|catalog| ("default, refitted", catalog)));
+    let others = [
         ("better-than-this", each(cases, better_than_this)),
         ("RUS", each(cases, |case| rus(case, &Rus::new(catalog, Some(case.guest), DEFAULT_LABELS)))),
         ("FunkSVD", each(cases, |case| funk_svd(case, catalog))),
@@ -66,17 +71,20 @@ pub(super) fn try_all<'a>(split: &Split, catalog: &Catalog, cases: &[Case<'a>]) 
         (BEST_RATED, sorted_by(&|hotel| baselines.rating(hotel))),
         ("most reviewed", sorted_by(&|hotel| hotel.profile.reviews.into())),
         ("random", cases.iter().map(|case| Outcome::of(case, |_| Some(rng.random::<u64>()))).collect()),
-    ]
+    ];
+    defaults.map(|(name, catalog)| (name, each(cases, |case| default(case, catalog)))).chain(others).collect()
 }
 
 pub(super) fn each<'a, T: Send>(cases: &[Case<'a>], run: impl Fn(&Case<'a>) -> T + Sync + Send) -> Vec<T> {
     cases.par_iter().map(run).collect()
 }
 
+/// `catalog` may be another fit than the one that the case's hotels belong to.
 fn default<'a>(case: &Case<'a>, catalog: &Catalog) -> Outcome<'a> {
-    let query = Query { guest: Some(case.guest), hotel: Some(case.query), w: Weight::BALANCED, topics: &[] };
+    let own = |hotel: &Hotel| catalog.hotel(hotel.info.id.as_str());
+    let query = Query { guest: Some(case.guest), hotel: own(case.query), w: Weight::BALANCED, topics: &[] };
     let ranker = Ranker::new(catalog, query);
-    Outcome::of(case, |hotel| Some(ranker.score(hotel).score()))
+    Outcome::of(case, |hotel| Some(ranker.score(own(hotel)?).score()))
 }
 
 fn better_than_this<'a>(case: &Case<'a>) -> Outcome<'a> {
@@ -93,9 +101,9 @@ pub(super) fn funk_svd<'a>(case: &Case<'a>, catalog: &Catalog) -> Outcome<'a> {
     Outcome::of(case, |hotel| Some(ranker.predict(hotel)))
 }
 
-pub(super) fn scores(trials: &[Trial], sample: &Sample) -> Vec<Scores> {
-    let (_, best_rated) = trials.iter().find(|(name, _)| *name == BEST_RATED).expect("best rated is always tried");
-    let scores = |(method, outcomes): &Trial| Scores {
+pub(super) fn scores(runs: &[Run], sample: &Sample) -> Vec<Scores> {
+    let (_, best_rated) = runs.iter().find(|(name, _)| *name == BEST_RATED).expect("best rated is always tried");
+    let scores = |(method, outcomes): &Run| Scores {
         method,
         ndcg_at_10: sample.mean(outcomes, |outcome| outcome.ndcg(10)),
         hit_at_10: sample.mean(outcomes, |outcome| outcome.hit(10)),
@@ -104,18 +112,14 @@ pub(super) fn scores(trials: &[Trial], sample: &Sample) -> Vec<Scores> {
         coverage_at_3: sample.coverage(outcomes),
         ndcg_at_10_over_best_rated: sample.gain(outcomes, best_rated, |outcome| outcome.ndcg(10)),
     };
-    trials.par_iter().map(scores).collect()
+    runs.par_iter().map(scores).collect()
 }
 
 /// By how many reviews the guest had written before the cut. A group with too few cases is left out.
-pub(super) fn by_history(trials: &[Trial], cases: &[Case]) -> Vec<Group> {
+pub(super) fn by_history(runs: &[Run], cases: &[Case]) -> Vec<Group> {
     let group = |(history, reviews): (_, RangeInclusive<usize>)| {
         let sample = Sample::of(cases, |case| reviews.contains(&case.guest.stays.len()));
-        (sample.size() >= LEAST_CASES).then(|| Group {
-            history,
-            cases: sample.size(),
-            methods: scores(trials, &sample),
-        })
+        (sample.size() >= LEAST_CASES).then(|| Group { history, cases: sample.size(), methods: scores(runs, &sample) })
     };
     HISTORIES.into_iter().filter_map(group).collect()
 }

@@ -15,7 +15,7 @@ use jiff::civil::Date;
 use serde::Serialize;
 pub use split::{LEAST_CASES, TooLittleData};
 
-use crate::fit::History;
+use crate::fit::{History, Trial, Weights};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -34,6 +34,7 @@ pub struct Report {
     by_history: Vec<methods::Group>,
     better_than_this: Vec<papers::Curve>,
     rus: Vec<papers::RusVariant>,
+    funk_svd_rmse: f64,
 }
 
 /// The same reviews and settings always give the same report.
@@ -41,14 +42,22 @@ pub fn evaluate(history: &History, settings: Settings) -> Result<Report, TooLitt
     let split = split::Split::new(history, settings)?;
     let past = history.as_of(split.cut);
     // Stored weights may have been fitted to reviews after the cut, so they are never used here.
-    let catalog = past.catalog(&Default::default());
+    let catalog = past.catalog(&Weights::default());
     let cases = split.cases(&past, &catalog)?;
-    let trials = methods::try_all(&split, &catalog, &cases);
+    let refitted = refitted_weights(history, &split).map(|weights| past.catalog(&weights));
+    let runs = methods::try_all(&split, &catalog, refitted.as_ref(), &cases);
     Ok(Report {
         split: split.summary(&cases),
-        methods: methods::scores(&trials, &bootstrap::Sample::of(&cases, |_| true)),
-        by_history: methods::by_history(&trials, &cases),
+        methods: methods::scores(&runs, &bootstrap::Sample::of(&cases, |_| true)),
+        by_history: methods::by_history(&runs, &cases),
         better_than_this: papers::hit_rate_against_w(&cases),
         rus: papers::rus_against_funk_svd(&catalog, &cases),
+        funk_svd_rmse: papers::funk_svd_rmse(split.later, &past, &catalog),
     })
+}
+
+/// The weights that `betterstay fit` would have adopted on the eve of the cut, if any.
+fn refitted_weights(history: &History, split: &split::Split) -> Option<Weights> {
+    let known = History::new(history.domain.clone(), history.hotels.clone(), split.known.to_vec());
+    Trial::run(&known, &Weights::default()).ok().filter(Trial::is_better).map(|trial| trial.weights)
 }

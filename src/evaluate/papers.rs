@@ -11,12 +11,12 @@ use super::{
 };
 use crate::{
     catalog::Catalog,
-    fit::Case,
-    profile::Guest,
+    fit::{Case, Past},
+    profile::{Digest, Guest},
     ranking::{
         Weight,
         better_than_this::BetterThanThis,
-        rus::{Linkage, Rus, average_linkage, closest_pair},
+        rus::{DEFAULT_LABELS, Linkage, Rus, average_linkage, closest_pair},
     },
 };
 
@@ -119,4 +119,15 @@ pub(super) fn rus_against_funk_svd(catalog: &Catalog, cases: &[Case]) -> Vec<Rus
         measure(name, &each(cases, |case| rus(case, &Rus::new(catalog, Some(case.guest), k).with_linkage(linkage))))
     });
     [measure("FunkSVD", &alone)].into_iter().chain(variants).collect()
+}
+
+/// In stars, over every held-out rating, whether or not its guest and hotel were known.
+pub(super) fn funk_svd_rmse(later: &[Digest], past: &Past, catalog: &Catalog) -> f64 {
+    let squared_error = |review: &Digest| {
+        let guest = review.guest.as_ref().and_then(|id| past.guests.get(id));
+        let predicted = Rus::new(catalog, guest, DEFAULT_LABELS).predict(catalog.hotel(review.stay.hotel.as_str())?);
+        Some((predicted.clamp(1.0, 5.0) - review.stay.rating?).powi(2))
+    };
+    let errors = later.iter().filter_map(squared_error).collect_vec();
+    (errors.iter().sum::<f64>() / errors.len() as f64).sqrt()
 }

@@ -48,7 +48,7 @@ pub enum TooLittleData {
 pub(super) struct Split<'a> {
     pub cut: Date,
     pub known: &'a [Digest],
-    later: &'a [Digest],
+    pub later: &'a [Digest],
     undated: usize,
     settings: Settings,
 }

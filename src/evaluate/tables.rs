@@ -72,7 +72,8 @@ impl Report {
     pub(super) fn rus_table(&self) -> Table {
         let row = |it: &RusVariant| row(it.method, &[it.ndcg, it.mrr, it.recall_at_20], &[it.ndcg_over_funk_svd]);
         let headings = ["method", "NDCG", "MRR", "recall@20", "NDCG over FunkSVD"];
-        Table::new("RUS against its own FunkSVD", &headings, self.rus.iter().map(row))
+        let title = format!("RUS against its own FunkSVD, whose held-out RMSE is {:.3} stars", self.funk_svd_rmse);
+        Table::new(title, &headings, self.rus.iter().map(row))
     }
 }
 

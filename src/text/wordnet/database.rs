@@ -1,4 +1,4 @@
-//! The embedded noun extract, parsed on first use. `models/wordnet/extract.py` makes it and describes its format.
+//! The embedded noun extract, parsed on first use. `tools/wordnet_extract.py` makes it and describes its format.
 
 use std::io::read_to_string;
 use std::sync::{LazyLock, OnceLock};

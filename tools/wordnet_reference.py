@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Writes NLTK's Wu-Palmer similarity for seeded noun pairs to reference.tsv. Usage: reference.py /usr/share/wordnet"""
+"""Writes NLTK's Wu-Palmer similarity for seeded noun pairs to models/wordnet/reference.tsv.
+
+Usage: wordnet_reference.py /usr/share/wordnet
+"""
 
 import io
 import random
@@ -7,10 +10,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import nltk  # type: ignore[import-untyped]
+import nltk
 
 
-class DebianWordNet(nltk.corpus.reader.WordNetCorpusReader):  # type: ignore[misc]
+class DebianWordNet(nltk.corpus.reader.WordNetCorpusReader):
     """Debian leaves out the lexicographers' file names and the sense index, and similarity needs neither."""
 
     def open(self, file: str) -> Any:
@@ -39,4 +42,4 @@ for word in rng.sample(nouns, 100) + rng.sample(tangled, 100):
     pairs += [(name, word) for name in above.lemma_names()[:1] if name in sense]
 
 lines = [f"{a}\t{b}\t{sense[a].wup_similarity(sense[b]):.6f}\n" for a, b in pairs]
-Path(__file__).with_name("reference.tsv").write_text("".join(lines))
+(Path(__file__).parents[1] / "models/wordnet/reference.tsv").write_text("".join(lines))

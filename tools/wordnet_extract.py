@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes nouns.tsv.gz from WordNet 3.0. Usage: extract.py /usr/share/wordnet (Debian's wordnet-base)
+"""Makes models/wordnet/nouns.tsv.gz. Usage: wordnet_extract.py /usr/share/wordnet (Debian's wordnet-base)
 
 The extract keeps each one-word noun's most frequent sense, and everything above those senses. It has a line per
 sense: its least and greatest depth, the line numbers of its hypernyms, and its words. `word:n` marks a word whose
@@ -65,4 +65,4 @@ def sense_line(sense: str) -> str:
 
 irregular = [f"{plural}\t{lemma}" for plural, lemma, *_ in rows("noun.exc") if lemma in first_sense]
 text = "\n".join([*map(sense_line, ordered), "", *irregular]) + "\n"
-Path(__file__).with_name("nouns.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))
+(Path(__file__).parents[1] / "models/wordnet/nouns.tsv.gz").write_bytes(gzip.compress(text.encode(), mtime=0))

@@ -87,6 +87,8 @@ fn nothing_after_the_cut_reaches_a_profile_or_a_model() {
     let mut tampered = data.report(&database);
 
     assert_ne!(honest["split"]["undated_reviews"].take(), tampered["split"]["undated_reviews"].take());
+    // The ratings that RMSE is measured against have changed, though no prediction has.
+    assert_ne!(honest["funk_svd_rmse"].take(), tampered["funk_svd_rmse"].take());
     assert_eq!(honest, tampered);
 }
 

@@ -14,7 +14,7 @@ use super::{
 };
 
 /// A rejects file carries it, so that the mended rows are read as their neighbours were.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Layout {
     pub kind: Kind,
     pub columns: Mapping,
@@ -52,7 +52,7 @@ impl Layout {
                 }
                 layout
             }
-            None => Self::plain(kind, columns::choose(survey, kind, stated, options)?),
+            None => Self { kind, columns: columns::choose(survey, kind, stated, options)?, ..Self::default() },
         };
         layout.hotel = options.hotel.clone().or(layout.hotel);
         layout.city = options.city.clone().or(layout.city);
@@ -65,19 +65,6 @@ impl Layout {
         }
         layout.check(survey)?;
         Ok(layout)
-    }
-
-    fn plain(kind: Kind, columns: Mapping) -> Self {
-        Self {
-            kind,
-            columns,
-            hotel: None,
-            one_hotel: false,
-            city: None,
-            scale: None,
-            five_point_sources: Vec::new(),
-            date_order: None,
-        }
     }
 
     /// In a file that is all of one hotel, `--hotel` replaces the other site's id for it.

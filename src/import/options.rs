@@ -8,9 +8,10 @@ use super::{cells::DateOrder, columns::Field};
 use crate::record::RatingScale;
 
 /// What a file's rows are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
+    #[default]
     Reviews,
     Hotels,
 }

@@ -80,6 +80,8 @@ pub fn date(cell: &str) -> Option<WrittenDate> {
     let is_joined = || cell.contains(['/', '-', '.', '年']);
     let plain = match (month, &numbers[..]) {
         (Some(month), &[year]) if year.len() == 4 => civil(year, month, "1"),
+        // A spreadsheet writes a month as "Jul-23", and a day as "23-Jul".
+        (Some(month), &[year]) if cell.split_once('-').is_some_and(|(_, rest)| rest == year) => civil(year, month, "1"),
         (Some(month), &[year, day]) if year.len() == 4 => civil(year, month, day),
         (Some(month), &[day, year]) => civil(year, month, day),
         (None, &[year, month] | &[month, year]) if year.len() == 4 && is_joined() => {
@@ -163,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_month_is_dated_its_first_day() {
-        for cell in ["April 2026", "avr. 2026", "2026-04", "04/2026", "04.2026"] {
+        for cell in ["April 2026", "avr. 2026", "Apr-26", "2026-04", "04/2026", "04.2026"] {
             assert_eq!(read(cell, None).as_deref(), Some("2026-04-01"), "{cell}");
         }
     }
@@ -177,8 +179,17 @@ mod tests {
 
     #[test]
     fn what_is_not_a_date_is_not_guessed() {
-        for cell in ["9, 2021", "22, 2021", "2021", "3 weeks ago", "2 years 10 months ago", "31/02/2021", "May 4", "0"]
-        {
+        for cell in [
+            "9, 2021",
+            "22, 2021",
+            "2021",
+            "3 weeks ago",
+            "2 years 10 months ago",
+            "31/02/2021",
+            "May 4",
+            "12-May",
+            "0",
+        ] {
             assert_eq!(date(cell), None, "{cell}");
         }
     }

@@ -24,6 +24,9 @@ const MISSING: &[&str] = &[
     "\\n",
     "none",
     "undefined",
+    "no rating",
+    "not rated",
+    "unrated",
     "#name?",
     "#value!",
     "#ref!",
@@ -125,6 +128,7 @@ pub fn prose(cell: &str) -> Option<String> {
     let text = text.trim();
     let is_placeholder = text.bytes().all(|byte| byte.is_ascii_punctuation() || byte == b' ')
         || is_missing(text)
+        || text.ends_with("This is an automated posting.")
         || phrase(text).is_some_and(|phrase| NO_TEXT.contains(&phrase.as_str()));
     (!is_placeholder).then(|| text.to_owned())
 }
@@ -170,7 +174,20 @@ mod tests {
 
     #[test]
     fn placeholders_are_not_content() {
-        for placeholder in ["No Negative", "no positive", "N/A", "N A", "n/a.", "-", "...", "null", "#NAME?", "<br/>"] {
+        for placeholder in [
+            "No Negative",
+            "no positive",
+            "N/A",
+            "N A",
+            "n/a.",
+            "-",
+            "...",
+            "null",
+            "#NAME?",
+            "<br/>",
+            "Not rated",
+            "Cancelled. This is an automated posting.",
+        ] {
             assert_eq!(prose(placeholder), None, "{placeholder}");
         }
         for content in ["Nothing", "No negative things to say", "No breakfast", "👍", "3 < 4 & <a lot> more"] {

@@ -9,7 +9,7 @@ use super::{
     Field,
     name::{Fit, Name, same_name},
     survey::{Column, Survey},
-    vocabulary::{HOTEL, ID, LOCATION, NAME, NOTE, PREFIX, REVIEW, TITLE, TOTAL, URL},
+    vocabulary::{HOTEL, ID, LOCATION, NAME, NOTE, PREFIX, REVIEW, STARS, TITLE, TOTAL, URL},
 };
 use crate::import::{Kind, Options, cells};
 
@@ -20,7 +20,7 @@ pub type Mapping = BTreeMap<Field, String>;
 const REVIEW_FIELDS: &[Field] = {
     use Field::*;
     &[
-        Disliked, Liked, Text, User, Hotel, HotelName, Hotel, Author, Title, Id, Address, City, Lat, Lon, Rating,
+        Disliked, Liked, Text, User, Hotel, HotelName, Hotel, Author, Title, Address, City, Lat, Lon, Rating, Id,
         Price, Scale, Source, Date, Lang, Hidden, UpdatedAt,
     ]
 };
@@ -109,7 +109,11 @@ impl<'a> Chooser<'a> {
             Field::User if column.count(cells::is_anonymous) == column.values.len() => 3,
             Field::Date if !column.mostly(|value| cells::date(value).is_some()) => 2,
             Field::Rating if !column.mostly(|value| cells::rating(value).is_some()) => 2,
-            Field::Rating => u8::from(self.repeats_an_average(column) > 0),
+            Field::Rating => {
+                let fullest = self.columns.iter().map(|(other, _)| other.filled).max().unwrap_or(0);
+                let repeats = self.repeats_with_hotel(column);
+                u8::from(column.filled * 2 < fullest || repeats >= if is_fractional(column) { 1 } else { 4 })
+            }
             _ => 0,
         }
     }
@@ -118,7 +122,10 @@ impl<'a> Chooser<'a> {
     fn suits(&self, field: Field, column: &Column, fit: Fit) -> bool {
         let is_number = |value: &str| cells::decimal(value).is_some();
         match field {
-            Field::Text if fit.senses & (NOTE | PREFIX) != 0 && fit.senses & REVIEW == 0 => {
+            // Beside what the guest liked, `remarks` or `hotel_comment` is the hotel speaking.
+            Field::Text
+                if fit.senses & HOTEL != 0 || (fit.senses & (NOTE | PREFIX) != 0 && fit.senses & REVIEW == 0) =>
+            {
                 self.column(Field::Liked).or(self.column(Field::Disliked)).is_none() && column.mostly(cells::is_prose)
             }
             Field::Title | Field::Text | Field::Liked | Field::Disliked => column.mostly(cells::is_prose),
@@ -151,6 +158,13 @@ impl<'a> Chooser<'a> {
                 .iter()
                 .any(|(_, name)| name.fit(Field::HotelName).is_some_and(|fit| fit.senses & HOTEL != 0));
         }
+        // `review.hotel` names the hotel, but `hotel_reviews` and `hotel_comment` do not.
+        if fit.senses == HOTEL | REVIEW {
+            return column
+                .name
+                .rsplit_once(['.', '/'])
+                .is_some_and(|(_, last)| Name::read(last).fit(Field::Hotel).is_some());
+        }
         // A plain `id` is the hotel's if it repeats, and goes with the hotel's name.
         let goes_with = |name: &Column| {
             let spread = name.spread(Some(column));
@@ -168,7 +182,11 @@ impl<'a> Chooser<'a> {
                 let lists_places = self.has(Field::Lat) || self.has(Field::Address);
                 spread.is_steady() && (fit.senses == NAME || (lists_places && spread.repeats() * 2 >= spread.rows))
             }
-            (TITLE, _) => false,
+            // A review's own title does not stay with a link that many rows share.
+            (TITLE, _) => self.columns.iter().filter(|(link, _)| same_name(&link.name, "url")).any(|(link, _)| {
+                let spread = column.spread(Some(link));
+                spread.is_steady() && spread.repeats() > spread.groups
+            }),
             (NAME, _) => {
                 column.count(is_lodging) * 3 >= column.values.len()
                     || (self.options.hotel.is_none()
@@ -191,7 +209,8 @@ impl<'a> Chooser<'a> {
             .any(|(column, name)| column.name != than.name && name.fit(field).is_some_and(|fit| fit.senses & NAME != 0))
     }
 
-    /// An id must not repeat much. Row numbers start again in the next file, whose reviews would replace these.
+    /// Rows that share an id replace each other, so they must be the same review, edited at most. Row numbers start
+    /// again in the next file, whose reviews would replace these.
     fn is_review_id(&self, column: &Column, fit: Fit) -> bool {
         let spread = column.spread(None);
         let counts_from = |first: usize| column.values.iter().zip(first..).all(|(id, row)| id.parse() == Ok(row));
@@ -199,21 +218,25 @@ impl<'a> Chooser<'a> {
         let is_row_number = hotel.is_none() && (counts_from(0) || counts_from(1));
         // A spreadsheet rounds long ids to the likes of 1.07E+09, which many rows then share.
         let is_rounded = column.count(|id| id.contains("E+") && cells::decimal(id).is_some()) > 0;
-        !is_row_number && !is_rounded && (fit.senses != ID || spread.repeats() * 2 < spread.values)
+        let mut content = Field::CONTENT.iter().filter_map(|&field| self.column(field));
+        let names_one_review = content.all(|content| content.spread(Some(column)).is_nearly_steady())
+            && self.hotel_key().is_none_or(|hotel| hotel.spread(Some(column)).is_steady());
+        names_one_review && !is_row_number && !is_rounded && (fit.senses != ID || spread.repeats() * 2 < spread.values)
     }
 
     fn is_guests_rating(&self, column: &Column, fit: Fit) -> bool {
         let spread = column.spread(self.hotel_key());
         let is_readable = column.filled == 0 || column.count(|value| cells::rating(value).is_some()) > 0;
-        let is_average = self.repeats_an_average(column) >= spread.groups.max(4);
-        is_readable && !is_average && (fit.senses & (HOTEL | TOTAL) == 0 || !spread.is_steady())
+        let repeats = self.repeats_with_hotel(column);
+        let is_average = is_fractional(column) && repeats >= spread.groups.max(4);
+        let is_class = fit.senses & STARS != 0 && repeats >= spread.groups.max(20);
+        is_readable && !is_average && !is_class && (fit.senses & (HOTEL | TOTAL) == 0 || !spread.is_steady())
     }
 
-    /// How many rows show a rating to be the hotel's average, which is the same on each of its rows and seldom whole.
-    fn repeats_an_average(&self, column: &Column) -> usize {
+    /// How many rows show a rating to be the hotel's average or class. One whole number throughout is guests agreeing.
+    fn repeats_with_hotel(&self, column: &Column) -> usize {
         let spread = column.spread(self.hotel_key());
-        let is_fraction = |value: &str| cells::rating(value).is_some_and(|rating| rating.given.fract() != 0.0);
-        if spread.is_steady() && column.mostly(is_fraction) { spread.repeats() } else { 0 }
+        if spread.is_steady() && (is_fractional(column) || !column.is_constant) { spread.repeats() } else { 0 }
     }
 
     /// A plain `city` is the hotel's if it stays with the hotel, and otherwise the guest's home town.
@@ -221,9 +244,13 @@ impl<'a> Chooser<'a> {
         let spread = column.spread(self.hotel_key());
         match self.hotel_key() {
             None => spread.values == 1 && spread.rows > 1,
-            // Two hotels can share a name.
-            Some(key) if key.mostly(cells::is_display_name) => spread.values <= spread.groups * 2,
-            Some(_) => spread.is_steady(),
+            Some(_) if spread.is_steady() => true,
+            // Two hotels can share a name, and then each one's rows repeat its city.
+            Some(key) => {
+                key.mostly(cells::is_display_name)
+                    && spread.is_nearly_steady()
+                    && spread.values - spread.groups <= 1 + spread.repeats()
+            }
         }
     }
 
@@ -244,11 +271,16 @@ impl<'a> Chooser<'a> {
     }
 }
 
+fn is_fractional(ratings: &Column) -> bool {
+    ratings.mostly(|value| cells::rating(value).is_some_and(|rating| rating.given.fract() != 0.0))
+}
+
 /// Decides between columns whose names fit equally: the greater wins.
 fn weight(field: Field, column: &Column) -> usize {
     match field {
-        Field::Text => column.values.iter().map(String::len).sum(),
-        Field::User => column.spread(None).values,
+        // A scraper's copy of the page's markup is longer than the text in it.
+        Field::Text => column.values.iter().filter(|text| !text.starts_with('<')).map(String::len).sum(),
+        Field::Id | Field::Hotel | Field::User => column.spread(None).values,
         Field::Date => column.count(|value| matches!(cells::date(value), Some(cells::WrittenDate::Plain(_)))),
         _ => column.filled,
     }

@@ -47,11 +47,19 @@ impl Name {
         // "Rating (1-10)" and "Price (per night)" are what they say, but "Rating (staff)" is not.
         let ruled_out = ASIDE.captures_iter(name).any(|aside| is_beside_the_point(&aside[2]));
         let mut words = words(&ASIDE.replace_all(name, "$1 ").replace("out of", ""));
+        // `hotelReviewId` is the review's id, though `review.hotelId` is the hotel's.
+        if let [.., owner, inner, last] = &words[..]
+            && [owner, inner, last].map(|word| vocabulary::senses(word)) == [[HOTEL], [REVIEW], [ID]]
+        {
+            words.remove(words.len() - 3);
+        }
         let list = words.iter().rposition(|word| word == "reviews").filter(|list| list + 1 < words.len());
         // The path down to the list says nothing about the column, unless it leads to something else.
         let ruled_out = ruled_out || words.drain(..list.unwrap_or(0)).any(|word| vocabulary::senses(&word) == [OTHER]);
         let unknown = words.iter().filter(|word| vocabulary::senses(word).is_empty()).count();
-        let ruled_out = ruled_out || unknown > PREFIX_WORDS;
+        // `reviews_per_score` is a tally, but "price per night" is a price.
+        let is_tally = words.iter().tuple_windows().any(|(word, of)| word == "per" && vocabulary::senses(of) != [0]);
+        let ruled_out = ruled_out || is_tally || unknown > PREFIX_WORDS;
         // A name is about its last word: `review_type` is a type, but `site2_review` is a review.
         let last_known = words.iter().rposition(|word| vocabulary::senses(word).iter().any(|&sense| sense != 0));
         let senses = words.iter().enumerate().map(|(index, word)| match vocabulary::senses(word) {

@@ -51,6 +51,11 @@ impl Spread {
         (self.values - self.groups) * 10 <= self.groups
     }
 
+    /// Whether the groups have no more than two values each, on average.
+    pub fn is_nearly_steady(self) -> bool {
+        self.values <= self.groups * 2
+    }
+
     pub fn repeats(self) -> usize {
         self.rows - self.values
     }
@@ -115,11 +120,11 @@ impl Column {
         self.values.iter().filter(|value| test(value)).count()
     }
 
-    /// The spread over the groups that `key` makes. With no key, the file is one group.
+    /// The spread over the groups that `key` makes. With no key, the file is one group. A row that lacks it is in none.
     pub fn spread(&self, key: Option<&Self>) -> Spread {
-        let group = |row: usize| key.and_then(|key| *key.hashes.get(row)?);
+        let group = |row: usize| key.map_or(Some(0), |key| *key.hashes.get(row)?);
         let pairs: Vec<_> =
-            self.hashes.iter().enumerate().filter_map(|(row, hash)| Some((group(row), (*hash)?))).collect();
+            self.hashes.iter().enumerate().filter_map(|(row, hash)| Some((group(row)?, (*hash)?))).collect();
         Spread {
             rows: pairs.len(),
             groups: pairs.iter().map(|(group, _)| group).collect::<HashSet<_>>().len(),

@@ -23,7 +23,7 @@ senses! {
         kommentar kommentare avis commentaire commentaires evaluation resena resenas opinion opiniones comentario \
         comentarios valoracion recensione recensioni commento avaliacao avaliacoes opiniao recensie beoordeling \
         opinia opinie opinii komentarz recension omdome yorum отзыв отзыва отзывы 评论 点评 評論 レビュー 口コミ 리뷰";
-    GUEST = "guest reviewer author customer client member traveler traveller visitor profile by gast kunde autor \
+    GUEST = "guest reviewer author customer client member traveler traveller visitor profile by gast gastes kunde autor \
         verfasser benutzer nutzer auteur utilisateur voyageur cliente usuario huesped viajero autore utente ospite \
         hospede utilizador klant gebruiker gosc misafir автор гость гостя 用户 作者 投稿者 작성자";
     /// Our own name for the guest.
@@ -55,11 +55,12 @@ senses! {
         remarque remarques observaciones descripcion observacoes opmerking opmerkingen";
     LIKED = "liked like likes positive positives pos pro pros good plus advantages strengths enjoyed loved positiv \
         positives gefallen gefiel gut vorteile positif positifs aime avantages positivo positiva positivos gusto bueno \
-        ventajas positivi piaciuto gostou positief positieve pluspunten zalety plusy плюсы достоинства понравилось 优点";
+        ventajas positivi piaciuto gostou positief positieve pluspunten zalety plusy плюсы достоинства понравилось \
+        хорошо 优点";
     DISLIKED = "disliked dislike dislikes negative negatives neg con cons bad minus disadvantages weaknesses improve \
-        improved improvement improvements complaint complaints negativ schlecht nachteile kritik negatif negatifs \
+        improved improvement improvements complaint complaints better negativ schlecht nachteile kritik negatif negatifs \
         inconvenients negativo negativa negativos contras malo desventajas negativi contro negatief negatieve \
-        minpunten wady minusy минусы недостатки 缺点";
+        minpunten wady minusy минусы недостатки плохо 缺点";
     NOT = "not didn didnt least nicht pas moins no menos non nao niet не";
     LANG = "lang language locale sprache langue idioma lingua taal jezyk язык 语言";
     HIDDEN = "hidden";
@@ -84,20 +85,21 @@ senses! {
         cleanliness clean staff service services comfort facilities wifi breakfast food sleep room rooms bed money \
         accuracy communication sauberkeit personal lage zimmer proprete personnel chambre limpieza ubicacion \
         habitacion pulizia limpeza \
-        translated translation photo photos image images scraped scrape crawled crawl seen fetched exported export \
+        translated translation photo photos image images scraped scrape scraping scrapping crawled crawl seen fetched exported export \
         import extracted birth home hometown nationality country chain brand group type min worst postal zip";
 }
 
 /// Words that change nothing.
 const FILLERS: &str = "a an the of at on in for to per is was be we us our you your what how did do does would could \
     can about most first last collection t s d l full display formatted plain string str raw info information detail details data result \
+    badge format ergebnis что было \
     results items records rows entries list node edges nodes attributes fields obj parts given utc gmt iso unix epoch local \
     night nightly usd eur gbp aspects points pontos puntos aspetti aspectos punten \
     der die das des dem vom von am was hat ihnen ihr de du la le les ce que qui vous avez del el lo los mas te di \
     della dell il da do van het";
 
-/// Words that stand for two.
-const COMPOUNDS: &[(&str, Senses)] = &[("asin", HOTEL | ID), ("sku", HOTEL | ID), ("fullname", NAME)];
+/// Words that stand for two, or that may be a mere prefix.
+const COMPOUNDS: &[(&str, Senses)] = &[("asin", HOTEL | ID), ("sku", HOTEL | ID), ("fullname", NAME), ("long", PREFIX)];
 
 /// Each sense of a word, where 0 is that of a filler. An unknown word has none.
 pub fn senses(word: &str) -> &'static [Senses] {

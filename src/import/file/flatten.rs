@@ -68,7 +68,11 @@ fn gather<'a>(value: &'a Value, path: &str, kind: Kind, cells: &mut Cells, lists
 /// leaves a review's replies, photos and subratings as they are.
 fn holds_rows(parent: &Map<String, Value>, key: &str, value: &Value, kind: Kind) -> bool {
     let Value::Array(items) = value else { return false };
-    (kind == Kind::Reviews && columns::names_review_list(key))
+    let is_rated = |item: &Value| item.as_object().is_some_and(|item| has(item, kind, &[Field::Rating]));
+    let are_reviews = || {
+        columns::names_review_list(key) || (columns::may_be(key, kind, &[Field::Text]) && items.iter().any(is_rated))
+    };
+    (kind == Kind::Reviews && are_reviews())
         || (items.iter().take(3).any(|item| leads_to_rows(item, kind))
             && !columns::is_beside_the_point(key)
             && !is_row(parent, kind))
@@ -79,14 +83,30 @@ fn is_row(object: &Map<String, Value>, kind: Kind) -> bool {
         Kind::Reviews => &[Field::Text, Field::Liked, Field::Disliked, Field::Rating],
         Kind::Hotels => &[Field::Hotel, Field::HotelName],
     };
-    object.iter().any(|(key, value)| !value.is_array() && !value.is_object() && columns::may_be(key, kind, marks))
+    // As in `{"hotelId": 7, "comment": {"text": "…"}}`.
+    let wraps_review = |(key, value): (&String, &Value)| {
+        value
+            .as_object()
+            .is_some_and(|inner| columns::may_be(key, kind, &[Field::Text]) && has(inner, kind, &Field::WORDS))
+    };
+    has(object, kind, marks) || (kind == Kind::Reviews && object.iter().any(wraps_review))
+}
+
+fn has(object: &Map<String, Value>, kind: Kind, fields: &[Field]) -> bool {
+    object.iter().any(|(key, value)| !value.is_array() && !value.is_object() && columns::may_be(key, kind, fields))
 }
 
 fn leads_to_rows(value: &Value, kind: Kind) -> bool {
-    value.as_object().is_some_and(|object| {
-        is_row(object, kind)
-            || object.iter().any(|(key, value)| holds_rows(object, key, value, kind) || leads_to_rows(value, kind))
-    })
+    match value {
+        Value::Array(items) => items.first().is_some_and(|first| leads_to_rows(first, kind)),
+        Value::Object(object) => {
+            is_row(object, kind)
+                || object.iter().any(|(key, inner)| {
+                    holds_rows(object, key, inner, kind) || (inner.is_object() && leads_to_rows(inner, kind))
+                })
+        }
+        _ => false,
+    }
 }
 
 /// Makes a list of an object whose keys are data: records or lists of them by id, or columns by row as pandas writes.
@@ -105,8 +125,7 @@ fn unkeyed(value: Value, kind: Kind) -> Value {
         return rows.into_iter().map(|(_, row)| row).collect();
     }
     let holds_records = |(key, inner): (&String, &Value)| {
-        let first = inner.as_array().map_or(Some(inner), |items| items.first());
-        first.is_none_or(|first| leads_to_rows(first, kind)) && columns::is_unknown(key)
+        (inner.as_array().is_some_and(Vec::is_empty) || leads_to_rows(inner, kind)) && columns::is_unknown(key)
     };
     if !object.iter().all(holds_records) {
         return value;

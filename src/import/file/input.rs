@@ -15,7 +15,7 @@ use indicatif::ProgressBar;
 use parking_lot::Mutex;
 use tempfile::{NamedTempFile, TempPath};
 
-const HEAD_BYTES: u64 = 1 << 20;
+pub const HEAD_BYTES: u64 = 1 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 /// How many lines with other than ASCII the detector is shown.
 const TELLING_LINES: usize = 2000;

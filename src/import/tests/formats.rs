@@ -127,3 +127,17 @@ fn what_cannot_be_read_says_why() {
     assert_says(&refusal("rating,text\n5,Good\n", ""), "--hotel ID");
     assert_says(&refusal(CLEAN, "--map text=Words"), r#"its columns are "hotel", "rating""#);
 }
+
+#[test]
+fn a_tsv_that_does_not_quote_keeps_its_quotes() {
+    let read = read("text\trating\n\"Best ever\t5\nFine\t3\n\"Sea\" view\t1\n", "--hotel h");
+    assert_eq!(read.each("text"), json!(["\"Best ever", "Fine", "\"Sea\" view"]));
+}
+
+#[test]
+fn a_stray_quote_does_not_swallow_rows_unseen() {
+    let read = read("text,rating\n\"Best ever,5\nFine,3\nA \"sea\" view,1\n\"Two\nlines\" ,4\n", "--hotel h");
+    assert_eq!(read.each("text"), json!(["Two\nlines"]));
+    assert_says(&read.report, "line 2: a quote is not closed where its cell ends");
+    assert_says(&read.rejects, "Fine,3");
+}

@@ -20,6 +20,10 @@ fn the_usual_layouts_give_the_same_review() {
          h,2026-05-20,2026-05-24,2,8,Quiet room,Thank you for staying with us",
         "hotel_id,avg_rating,hotel_rating,rating,review_count,owner_response_text,review_type,review,scraped_date,date\n\
          h,4.6,3,4,120,Thank you,Family,Quiet room,2026-07-01,2026-05-24",
+        "place_id,reviews_per_score_1,review_rating,review_text,review_timestamp\nh,3,4,Quiet room,1779580800",
+        "hotel,rating,date,review,hotel_comment\nh,4,2026-05-24,Quiet room,Thank you for staying with us",
+        "hotel,rating,date,review_text,raw_review_text\nh,4,2026-05-24,Quiet room,<div class=c>Quiet room</div>",
+        "hotel,scoreWithDescription.value,submissionTime.longDateFormat,text\nh,8/10 Good,24 May 2026,Quiet room",
     ] {
         let read = read(table, "");
         assert_eq!(read.reviews, std::slice::from_ref(&review), "{}", read.report);
@@ -35,7 +39,9 @@ fn liked_and_disliked_are_found_by_any_name() {
         "likedText,dislikedText",
     ] {
         let read = read(
-            format!("{names},Remarks,Review_Total_Positive_Word_Counts\nPool,No Negative,checked,1\nN/A,Noise,,0"),
+            format!(
+                "{names},Remarks,Hotel comment,Positive_Word_Counts\nPool,No Negative,checked,Thanks,1\nN/A,Noise,,,0"
+            ),
             "--hotel h",
         );
         assert_eq!(
@@ -74,6 +80,9 @@ fn records_are_found_however_json_holds_them() {
         r#"{"Hotel Alpha": [{"text": "Good"}], "Hotel Beta": [{"text": "Bad"}]}"#,
         r#"{"rating": {"0": 5, "1": 1}, "text": {"0": "Good", "1": "Bad"}}"#,
         r#"{"reviews": ["Good", "Bad"], "count": 2}"#,
+        r#"{"data": [[{"name": "Alpha", "reviews_data": [{"text": "Good"}, {"text": "Bad"}]}]]}"#,
+        r#"{"rating": 4.5, "comments": [{"text": "Good", "score": 5}, {"text": "Bad", "score": 1}]}"#,
+        r#"[{"comment": {"text": "Good"}, "bySite": [{"score": 7}, {"score": 8}]}, {"comment": {"text": "Bad"}}]"#,
     ] {
         assert_eq!(read(json, "--hotel h").each("text"), json!(["Good", "Bad"]), "{json}");
     }
@@ -143,4 +152,49 @@ fn a_list_of_hotels_can_be_a_table() {
     let hotel = json!({"id": "7", "name": "Seaview", "city": "Porto", "price": 1250.5, "lat": 41.1, "lon": -8.6,
         "tags": ["pets", "pool"], "active": false});
     assert_eq!(try_read(Kind::Hotels, table, "").unwrap().hotels, [hotel]);
+}
+
+#[test]
+fn a_title_that_stays_with_a_link_is_the_hotels_name() {
+    let read = read("title,url,text\nSeaview,x/1,Superb\nSeaview,x/1,Damp\nSeaview,x/1,Good", "");
+    assert_eq!(read.reviews[1], json!({"hotel": "Seaview", "text": "Damp"}));
+}
+
+#[test]
+fn an_id_that_different_reviews_share_is_not_theirs() {
+    for table in [
+        "hotel,reviews_id,text\nh,70,Superb\nh,70,Damp\nh,70,Good",
+        "hotel,review_id,text\na,1,Superb\na,2,Damp\nb,1,Good",
+    ] {
+        let ids = read(table, "").ids;
+        assert!(ids.len() == 3 && itertools::Itertools::all_unique(&mut ids.iter()), "{ids:?}");
+    }
+    assert_eq!(read("hotel,review_id,text\nh,70,Good\nh,70,Very good", "").ids, ["70", "70"]);
+}
+
+#[test]
+fn a_hotel_review_id_is_the_reviews() {
+    let read = read("hotelReviewId,text\n70,Superb\n95,Damp", "--hotel h");
+    assert_eq!((read.each("hotel"), json!(read.ids)), (json!(["h", "h"]), json!(["70", "95"])));
+}
+
+#[test]
+fn a_whole_number_that_stays_with_the_hotel_is_not_the_guests_rating() {
+    let rows = "a,4,5,Superb\na,4,2,Damp\nb,3,1,Loud\n".repeat(8);
+    for name in ["overall_rating", "star_rating"] {
+        assert_eq!(read(format!("hotel,{name},score,text\n{rows}"), "").reviews[1]["rating"], 2.0, "{name}");
+    }
+    assert_says(&read(format!("hotel,stars,nights,text\n{rows}"), "").report, "rating     has no column");
+}
+
+#[test]
+fn a_rating_that_few_rows_have_gives_way() {
+    let read = read("rating,stars,text\n,5,Superb\n,2,Damp\n3/5,,Fair", "--hotel h");
+    assert_eq!(read.each("rating"), json!([5.0, 2.0, null]));
+}
+
+#[test]
+fn home_towns_do_not_split_a_hotel() {
+    let read = read("hotel_name,city,rating\nAlpha,Leeds,5\nAlpha,Oslo,4\nBeta,Rome,3\nBeta,Bern,2", "");
+    assert_eq!(read.hotels, ["Alpha", "Beta"].map(|name| json!({"id": name, "name": name})));
 }

@@ -280,7 +280,9 @@ fn weight(field: Field, column: &Column) -> usize {
     match field {
         // A scraper's copy of the page's markup is longer than the text in it.
         Field::Text => column.values.iter().filter(|text| !text.starts_with('<')).map(String::len).sum(),
-        Field::Id | Field::Hotel | Field::User => column.spread(None).values,
+        // The id at the top of an API's answer is the request's.
+        Field::Hotel => column.name.matches('.').count(),
+        Field::Id | Field::User => column.spread(None).values,
         Field::Date => column.count(|value| matches!(cells::date(value), Some(cells::WrittenDate::Plain(_)))),
         _ => column.filled,
     }

@@ -198,3 +198,9 @@ fn home_towns_do_not_split_a_hotel() {
     let read = read("hotel_name,city,rating\nAlpha,Leeds,5\nAlpha,Oslo,4\nBeta,Rome,3\nBeta,Bern,2", "");
     assert_eq!(read.hotels, ["Alpha", "Beta"].map(|name| json!({"id": name, "name": name})));
 }
+
+#[test]
+fn the_id_of_an_answer_is_not_the_hotels() {
+    let answer = r#"{"id": "request-1", "data": [[{"place_id": "p", "reviews_data": [{"text": "Good"}]}]]}"#;
+    assert_eq!(read(answer, "").each("hotel"), json!(["p"]));
+}

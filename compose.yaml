@@ -3,7 +3,7 @@
 #   printf 'POSTGRES_PASSWORD=%s\nBETTERSTAY_ADMIN_KEY=%s\nBETTERSTAY_READ_KEY=%s\n' \
 #     $(openssl rand -hex 24) $(openssl rand -hex 24) $(openssl rand -hex 24) > .env
 #   docker compose up --build --detach
-#   docker compose run --rm --volume "$PWD/reviews.csv:/reviews.csv:ro" betterstay import /reviews.csv
+#   docker compose run --rm --user "$(id -u)" --volume "$PWD:/data" betterstay import reviews.csv
 
 services:
   betterstay:

@@ -9,7 +9,7 @@ import { hotelView } from "./views/hotel.js";
 import { recommendView } from "./views/recommend.js";
 import { writeView } from "./views/write.js";
 
-/** @import { Hotel, Site } from "./lib/types.js" */
+/** @import { Site } from "./lib/types.js" */
 /** @import { State } from "./lib/route.js" */
 
 /** @type {Map<string, (site: Site, state: State) => HTMLElement>} */
@@ -33,13 +33,12 @@ async function loadSite() {
 }
 
 /**
- * A well-known hotel that others can beat: rated in the lower third of the most reviewed, and named if any is.
- * @param {Hotel[]} popular
+ * A well-known hotel that others can beat: the lowest rated of the most reviewed, if possible in the largest city.
+ * @param {Site} site
  */
-function example(popular) {
-  const named = popular.filter((hotel) => !hotel.name.includes(hotel.id));
-  const byRating = (named.length ? named : popular).toSorted((a, b) => (a.rating ?? 5) - (b.rating ?? 5));
-  return byRating[Math.floor(byRating.length / 4)];
+function example({ popular, cities }) {
+  const withRivals = popular.filter((hotel) => hotel.city === cities[0]?.city);
+  return (withRivals.length ? withRivals : popular).toSorted((a, b) => (a.rating ?? 5) - (b.rating ?? 5))[0];
 }
 
 /** @param {Site} site */
@@ -47,7 +46,7 @@ function showRoute(site) {
   const { view, state } = currentRoute();
   const render = VIEWS.get(view);
   if (!render) {
-    remember("recommend", { hotel: example(site.popular).id });
+    remember("recommend", { hotel: example(site).id });
     return showRoute(site);
   }
   updateMasthead();

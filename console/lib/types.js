@@ -54,7 +54,7 @@
  * @typedef {Guest & {profile: {topics: {topic: string}[]}}} GuestPage Its topics come most mentioned first.
  *
  * @typedef {object} Site What is loaded once, for every view.
- * @property {City[]} cities
+ * @property {City[]} cities The largest first.
  * @property {Topic[]} topics
  * @property {Hotel[]} popular The most reviewed hotels.
  */

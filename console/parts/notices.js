@@ -43,6 +43,7 @@ function keyForm(retry) {
   const secret = h("input", {
     type: "password",
     "aria-label": "Key",
+    placeholder: "Key",
     autocomplete: "off",
     required: true,
     pattern: "[ -~]+",

@@ -8,7 +8,7 @@ use super::{database::Database, serve::ServerArgs};
 use crate::{
     ingest::{Record, bulk},
     record::{HotelPatch, ReviewPost},
-    synth::{Plan, World},
+    synth::{Plan, PlantedHotel, World},
     upkeep,
 };
 
@@ -23,7 +23,9 @@ pub struct Args {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    args.server.keys()?;
+    if args.server.keys()?.has_admin() {
+        println!("A key is set: the console will ask for it, and the API needs `Authorization: Bearer KEY`.");
+    }
     let plan = Plan::with_reviews(args.reviews);
     let plan = Plan { hotels: plan.hotels.max(Plan::DEMO.hotels), ..plan };
     println!(
@@ -45,7 +47,11 @@ fn print_invitation(world: &World, mut address: SocketAddr) {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    let [hotel, other] = [10, 4].map(|index| &world.hotels()[index].info.id);
+    // One that is easy to beat, and one that beats it.
+    let [hotel, other] = [2, 1].map(|flaws| {
+        let fits = |hotel: &&PlantedHotel| hotel.flaws.len() == flaws && hotel.grave_flaw.is_none();
+        &world.hotels().iter().find(fits).unwrap_or(&world.hotels()[0]).info.id
+    });
     let guest = world.guest(3).id;
     println!(
         "

@@ -1,6 +1,7 @@
 //! What `synth` plants comes back out of the API.
 
 use betterstay::synth::{Plan, PlantedHotel, Topic, World};
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::support::{Database, TestApp, items, ranking};
@@ -25,6 +26,7 @@ fn the_planted_truth_is_recovered() {
     planted.grave_flaws_are_reported_where_they_are_and_nowhere_else();
     planted.verdicts_side_with_the_hotel_that_is_really_better();
     planted.asking_for_a_topic_finds_hotels_that_are_good_at_it();
+    planted.regulars_are_offered_hotels_that_suit_them();
 }
 
 impl Planted {
@@ -91,6 +93,17 @@ impl Planted {
             self.top_five(&format!("topics={}", topic.key()), quality) > self.top_five("", quality)
         });
         assert_mostly(0.75, &helped, "topics lift the hotels that are good at them");
+    }
+
+    fn regulars_are_offered_hotels_that_suit_them(&self) {
+        let stays = self.world.reviews().map(|review| (review.guest.unwrap(), review.hotel)).into_group_map();
+        let suited = (0..50).map(|index| self.world.guest(index)).map(|guest| {
+            let appeal = |hotel: &PlantedHotel| guest.appeal_of(hotel);
+            // A guest is not offered hotels that they have reviewed, so the visitor must choose without them too.
+            let same_pool = stays[&guest.id].iter().map(|hotel| format!("exclude={hotel}")).join("&");
+            self.top_five(&format!("user={}", guest.id), appeal) > self.top_five(&same_pool, appeal)
+        });
+        assert_mostly(0.7, &Vec::from_iter(suited), "guests are suited better than an anonymous visitor would be");
     }
 }
 

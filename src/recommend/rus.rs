@@ -7,6 +7,7 @@ use crate::{
     catalog::Hotel,
     explain::{Quote, QuoteBook, Quoter, Reason, list, rounded},
     mining::Polarity,
+    profile::Word,
     ranking::rus::{Label, Rus},
 };
 
@@ -17,40 +18,44 @@ pub(super) fn explain(
     request: &Request,
 ) -> (String, Vec<Reason>) {
     let labels = rus.labels_for(hotel).iter().take(request.reasons);
-    let mut quoter = Quoter::new(book, request.quotes);
-    let reason = |label: &Label| {
-        let quotes = book.map(|book| best_sentences(label, hotel, book, &mut quoter, request.quotes));
-        Reason { topic: label.text(), assessment: None, quotes: quotes.unwrap_or_default() }
-    };
-    (summary(hotel, labels.clone()), labels.map(reason).collect())
-}
-
-fn best_sentences<'a>(
-    label: &Label,
-    hotel: &Hotel,
-    book: &'a QuoteBook,
-    quoter: &mut Quoter<'a>,
-    count: usize,
-) -> Vec<Quote> {
-    let mut quotes = Vec::with_capacity(count);
-    // A sentence scores as its closest noun, so it is first met among the nouns with that score.
-    for (relevance, nouns) in label.closest_nouns(hotel) {
-        let sentences = nouns.iter().flat_map(|&noun| book.on(noun, Polarity::Neutral));
-        quoter.fill(&mut quotes, count, sentences.sorted_unstable_by(|a, b| a.compare(b)));
-        for quote in &mut quotes {
-            quote.relevance.get_or_insert(rounded(relevance, 4));
-        }
-        if quotes.len() == count {
-            break;
+    let (mentioned, missing): (Vec<&Label>, _) = labels.partition(|label| label.is_mentioned_of(hotel));
+    let labels = mentioned.iter().chain(&missing).copied();
+    let reason = |label: &Label| Reason { topic: label.text(), assessment: None, quotes: Vec::new() };
+    let mut reasons = labels.clone().map(reason).collect_vec();
+    if let Some(book) = book {
+        let mut quoter = Quoter::new(Some(book), request.quotes);
+        let mut closest = labels.map(|label| label.closest_nouns(hotel)).collect_vec();
+        // No sentence is used twice, so every label takes its own before any falls back on related nouns.
+        for groups in [1, usize::MAX] {
+            for (Reason { quotes, .. }, closest) in reasons.iter_mut().zip(&mut closest) {
+                add_sentences(quotes, request.quotes, closest.take(groups), book, &mut quoter);
+            }
         }
     }
-    quotes
+    (summary(hotel, &mentioned, &missing), reasons)
+}
+
+/// A sentence scores as its closest noun, so it is first met among the nouns with that score.
+fn add_sentences<'a>(
+    quotes: &mut Vec<Quote>,
+    count: usize,
+    mut closest: impl Iterator<Item = (f64, Vec<Word>)>,
+    book: &'a QuoteBook,
+    quoter: &mut Quoter<'a>,
+) {
+    while quotes.len() < count
+        && let Some((relevance, nouns)) = closest.next()
+    {
+        let before = quotes.len();
+        let sentences = nouns.iter().flat_map(|&noun| book.on(noun, Polarity::Neutral));
+        quoter.fill(quotes, count, sentences.sorted_unstable_by(|a, b| a.compare(b)));
+        quotes[before..].iter_mut().for_each(|quote| quote.relevance = Some(rounded(relevance, 4)));
+    }
 }
 
 /// The paper quotes the closest sentences however far off they are, so this says which labels were really mentioned.
-fn summary<'a>(hotel: &Hotel, labels: impl Iterator<Item = &'a Label>) -> String {
-    let (mentioned, missing): (Vec<&Label>, _) = labels.partition(|label| label.is_mentioned_of(hotel));
-    let names = |labels: Vec<&Label>, last| list(&labels.into_iter().map(Label::text).collect_vec(), last);
+fn summary(hotel: &Hotel, mentioned: &[&Label], missing: &[&Label]) -> String {
+    let names = |labels: &[&Label], last| list(&labels.iter().map(|label| label.text()).collect_vec(), last);
     match (&*names(mentioned, " and "), &*names(missing, " or ")) {
         _ if hotel.profile.mined == 0 => "It has no written reviews in English yet.".into(),
         ("", "") => "Its reviews name nothing in particular yet.".into(),

@@ -79,10 +79,11 @@ fn sentences_are_chosen_by_their_nouns_and_not_their_sentiment() {
 fn a_label_that_no_review_mentions_is_explained_by_related_nouns_and_says_so() {
     let app = three_hotels();
     write(&app, 5, "The lunch was good and the lunch was cheap. We ate it on the terrace.");
-    let item = &app.get("/recommend/rus?user=ann&candidates=diner")["items"][0];
+    let item = &app.get("/recommend/rus?user=ann&candidates=diner&quotes=1")["items"][0];
     assert_eq!(item["summary"], "What its reviews say, good or bad, about terrace. They do not mention lunch.");
-    let relevance = items(&item["reasons"][0]["quotes"]).iter().map(|quote| quote["relevance"].clone());
-    assert_eq!(Value::from_iter(relevance), json!([0.875, 0.875, 0.875]));
+    assert_eq!(quotes(&item["reasons"][0])[0], "We ate our breakfast on the terrace.", "lunch does not take it");
+    let relevance = items(&item["reasons"]).iter().map(|reason| reason["quotes"][0]["relevance"].clone());
+    assert_eq!(Value::from_iter(relevance), json!([1.0, 0.875]));
 }
 
 #[test]

@@ -16,12 +16,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import cornac  # type: ignore[import-not-found, import-untyped, unused-ignore]
-import implicit  # type: ignore[import-not-found, import-untyped, unused-ignore]
+import cornac
+import implicit
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix  # type: ignore[import-not-found, import-untyped, unused-ignore]
-from threadpoolctl import threadpool_limits  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from scipy.sparse import csr_matrix
+from threadpoolctl import threadpool_limits
 
 LEAST_POOL = 40
 LOVED = 5

@@ -9,7 +9,7 @@ use super::{Corpus, co_visits::returning_guests};
 
 const POWER_ITERATIONS: usize = 4;
 /// Added to each direction's variance, as a share of the mean, so that faint directions are not blown up.
-const RIDGE: f64 = 1.0;
+const RIDGE: f64 = 0.7;
 /// Before any guest returns, every direction is taken to last this well, on the evidence of this many visits.
 const PRIOR_CORRELATION: f64 = 0.15;
 const PRIOR_VISITS: f64 = 300.0;

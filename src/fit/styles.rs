@@ -18,7 +18,7 @@ use crate::profile::Profile;
 
 pub const STYLE_AXES: usize = 16;
 /// The directions of greatest variety, among which the axes are sought.
-const THEMES: usize = 40;
+const THEMES: usize = 48;
 /// The themes are found from this many hotels at most, of the largest cities.
 const SAMPLED_HOTELS: usize = 2000;
 const SAMPLED_OF_EACH_CITY: usize = 250;

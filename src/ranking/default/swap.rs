@@ -9,7 +9,7 @@ const WALK_KM: f64 = 1.0;
 const FAR_KM: f64 = 50.0;
 /// Of latitude, which rules out most of the world without trigonometry.
 const KM_PER_DEGREE: f64 = 111.0;
-/// The distance taken for two hotels of one city when either has no position.
+/// The distance taken for a hotel of the same city that has no position.
 const ACROSS_TOWN_KM: f64 = 3.0;
 /// Prices within this log ratio are the same to a guest, and the reward is gone at the second.
 const SAME_PRICE: f32 = 0.15;
@@ -35,7 +35,7 @@ impl<'a> Swap<'a> {
         let km = match self.original.position.zip(hotel.position) {
             Some((from, to)) if (from.lat - to.lat).abs() * KM_PER_DEGREE > FAR_KM => FAR_KM,
             Some((from, to)) => from.km_to(to),
-            None if same_city => ACROSS_TOWN_KM,
+            None if same_city && self.original.position.is_some() => ACROSS_TOWN_KM,
             None => FAR_KM,
         };
         if km < FAR_KM {

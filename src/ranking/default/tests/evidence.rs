@@ -107,6 +107,13 @@ fn a_missing_price_ranks_between_a_match_and_a_mismatch() {
 }
 
 #[test]
+fn nearness_is_never_claimed_without_a_position() {
+    let (_, catalog) = fitted([crowd("page", 3, 4.0), crowd("other", 3, 4.0)].concat());
+    let ranker = Ranker::new(&catalog, Query { hotel: catalog.hotel("page"), ..ANONYMOUS });
+    assert!(ranker.signals(catalog.hotel("other").unwrap()).contains(&("nearby", 0.0)));
+}
+
+#[test]
 fn a_stated_topic_prefers_praise_to_silence_and_silence_to_complaints() {
     let topics = [Word::new("pool")];
     let reviews = [

@@ -102,8 +102,8 @@ CREATE TABLE tombstones (
 CREATE TABLE models (
     id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     fitted_at timestamptz NOT NULL DEFAULT now(),
-    -- Pushed forward while a server is frozen on it.
-    held_until timestamptz NOT NULL DEFAULT now(),
+    -- Once superseded, it is deleted at this time. A server that is frozen on it keeps pushing that forward.
+    held_until timestamptz NOT NULL DEFAULT now() + interval '2 hours',
     -- settings.edits when it was fitted.
     edits bigint NOT NULL,
     layout integer NOT NULL,

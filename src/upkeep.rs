@@ -12,10 +12,12 @@ use crate::{
     fit::{Corpus, Model},
     mining::Domain,
     replica::Replica,
-    store::{Result, Staleness, Store},
+    store::{Result, Staleness, Store, within},
 };
 
 const PAUSE: Duration = Duration::from_secs(5);
+/// A round that takes longer is stuck. What it had committed is kept.
+const LONGEST_ROUND: Duration = Duration::from_secs(600);
 const PRUNE_EVERY: Duration = Duration::from_secs(60);
 /// A refit is due once this share of the reviews has changed, and at least `LEAST_EDITS`.
 const STALE_SHARE: f64 = 0.05;
@@ -44,13 +46,14 @@ pub async fn run(replica: Arc<Replica>) {
         let prune = pruned.is_none_or(|at| at.elapsed() >= PRUNE_EVERY);
         pruned = if prune { Some(started) } else { pruned };
         let round = async {
+            replica.store.evict_stalled_writers().await?;
             replica.store.fold().await?;
             if prune {
                 prune_and_hold(&replica).await?;
             }
             refit_if_due(&replica).await
         };
-        if let Err(error) = replica.while_reachable(round).await.flatten() {
+        if let Err(error) = replica.while_reachable(within(LONGEST_ROUND, round)).await.flatten() {
             tracing::warn!(%error, "upkeep will be tried again");
         }
         // Upkeep takes a small share of the machine, however much is being written.

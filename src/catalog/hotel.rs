@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::Opinions;
+use super::{Opinions, estimate::Estimate};
 use crate::{
     fit::{Latent, Model},
     mining::Domain,
@@ -18,6 +18,7 @@ pub struct Hotel {
     pub city_key: Arc<str>,
     /// The mean rating, as guests gave it.
     pub rating: Option<f64>,
+    pub(super) smoothed_rating: Estimate,
     pub model: Arc<Model>,
     pub domain: Arc<Domain>,
     opinions: OnceLock<Opinions>,
@@ -32,6 +33,7 @@ impl Hotel {
         Self {
             city_key: city_key(info.city.as_deref().unwrap_or_default()).into(),
             rating: profile.all_ratings().mean(),
+            smoothed_rating: Estimate::of_ratings(&profile, &model.priors),
             info,
             profile,
             model,
@@ -74,10 +76,10 @@ impl Hotel {
     }
 
     pub fn feature_opinions(&self) -> &Opinions {
-        self.feature_opinions.get_or_init(|| Opinions::of_features(&self.profile, &self.domain))
+        self.feature_opinions.get_or_init(|| Opinions::of_features(self))
     }
 
     pub fn opinions(&self) -> &Opinions {
-        self.opinions.get_or_init(|| Opinions::of_topics(&self.profile, &self.model.priors))
+        self.opinions.get_or_init(|| Opinions::of_topics(self))
     }
 }

@@ -1,6 +1,7 @@
 //! Every hotel at one moment: the immutable snapshot that rankers read. A changed copy shares all that did not change.
 
 mod city;
+mod estimate;
 mod hotel;
 mod opinions;
 

@@ -4,16 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use crate::{
-    fit::Priors,
-    mining::Domain,
-    profile::{Profile, Word},
+use super::{
+    Hotel,
+    estimate::{Estimate, HALF_LIFE_MONTHS},
 };
+use crate::profile::{Month, Word};
 
-/// Hotels change hands and get refurbished, so a voice halves in weight over this many months.
-const HALF_LIFE_MONTHS: f64 = 24.0;
-/// How many voices the typical hotel's sentiment counts for, against a hotel's own.
-const PRIOR_VOICES: f64 = 4.0;
 /// An average needs no more hotels than this, however large the pool.
 const AVERAGED_HOTELS: usize = 400;
 /// A hotel's reasons are drawn from this many of its features.
@@ -24,35 +20,37 @@ pub struct Opinion {
     pub subject: Word,
     pub positive: i32,
     pub negative: i32,
-    /// From -1 to 1.
-    pub sentiment: f64,
-    /// The variance of `sentiment` as an estimate.
-    pub doubt: f64,
     /// The share of voices that praised or complained of it.
     pub share: f64,
+    /// Praise less complaints, from -1 to 1, among the guests who spoke of it.
+    pub sentiment: Estimate,
+    /// The same among all guests. Nearly all who mention a location like it; more mention a good one.
+    pub net_praise: Estimate,
+    /// The hotel's rating, which speaks for the guests who did not.
+    pub rating: Estimate,
 }
 
 impl Opinion {
-    /// Smooths weighted counts of praise and complaints towards `typical`.
-    fn estimate(subject: Word, counts: [i32; 2], [praise, complaints]: [f64; 2], typical: f64, share: f64) -> Self {
-        let evidence = praise + complaints + PRIOR_VOICES;
-        let sentiment = (praise - complaints + PRIOR_VOICES * typical) / evidence;
-        // The variance of a Beta posterior, kept from vanishing when every voice agrees.
-        let doubt = (1.0 - sentiment.powi(2) + 2.0 / evidence) / (evidence + 1.0);
-        Self { subject, positive: counts[0], negative: counts[1], sentiment, doubt, share }
-    }
-
     /// The opinion of a subject that nobody has spoken of.
     pub fn none(subject: Word) -> Self {
-        Self::estimate(subject, [0; 2], [0.0; 2], 0.0, 0.0)
+        let none = Estimate::default();
+        Self { subject, positive: 0, negative: 0, share: 0.0, sentiment: none, net_praise: none, rating: none }
     }
 
     /// Features are not counted by date or by guest, so each mention is a voice.
-    pub fn of_feature(profile: &Profile, feature: Word) -> Option<Self> {
-        let [positive, negative, _] = profile.features.get(feature);
-        let share = (f64::from(positive + negative) / f64::from(profile.mined.max(1))).min(1.0);
-        let counts = [positive, negative];
-        (counts != [0; 2]).then(|| Self::estimate(feature, counts, counts.map(f64::from), 0.0, share))
+    pub fn of_feature(hotel: &Hotel, subject: Word) -> Option<Self> {
+        let [positive, negative, _] = hotel.profile.features.get(subject);
+        let (said, spoke) = ([positive, negative].map(f64::from), f64::from(positive + negative));
+        let all = f64::from(hotel.profile.mined).max(spoke);
+        (spoke > 0.0).then(|| Self {
+            subject,
+            positive,
+            negative,
+            share: spoke / all,
+            sentiment: Estimate::of_voices(spoke, said, 0.0),
+            net_praise: Estimate::of_voices(all, said, 0.0),
+            rating: hotel.smoothed_rating,
+        })
     }
 
     pub fn voices(&self) -> i32 {
@@ -68,36 +66,59 @@ impl Opinion {
     pub fn observed(&self) -> Option<f64> {
         (self.voices() > 0).then(|| 1.0 - 2.0 * self.complaints())
     }
+
+    fn plus(self, other: &Self) -> Self {
+        Self {
+            subject: self.subject,
+            positive: self.positive + other.positive,
+            negative: self.negative + other.negative,
+            share: self.share + other.share,
+            sentiment: self.sentiment.plus(other.sentiment),
+            net_praise: self.net_praise.plus(other.net_praise),
+            rating: self.rating.plus(other.rating),
+        }
+    }
 }
 
 /// An opinion for each topic that someone praised or complained of, sorted by topic.
 #[derive(Clone, Debug, Default)]
-pub struct Opinions(Vec<Opinion>);
+pub struct Opinions(Box<[Opinion]>);
 
 impl Opinions {
-    pub(super) fn of_topics(profile: &Profile, priors: &Priors) -> Self {
+    pub(super) fn of_topics(hotel: &Hotel) -> Self {
+        let (profile, priors) = (&hotel.profile, &hotel.model.priors);
+        let weight = |month: Month| priors.recency(month.quarter(), HALF_LIFE_MONTHS);
         let voices = f64::from(profile.all_ratings().mined().max(1));
-        let opinions = profile.by_topic().map(|(topic, quarters)| {
-            let (mut counts, mut weighted) = ([0; 2], [0.0; 2]);
-            for (quarter, said) in quarters {
-                let weight = priors.recency(quarter, HALF_LIFE_MONTHS);
+        let weighted_voices = profile.monthly_ratings().map(|(month, it)| weight(month) * f64::from(it.mined())).sum();
+        let opinions = profile.by_topic().map(|(subject, quarters)| {
+            let (mut counts, mut said) = ([0; 2], [0.0; 2]);
+            for (quarter, more) in quarters {
+                let weight = weight(quarter);
                 for side in 0..2 {
-                    counts[side] += said[side];
-                    weighted[side] += weight * f64::from(said[side]);
+                    counts[side] += more[side];
+                    said[side] += weight * f64::from(more[side]);
                 }
             }
-            let share = f64::from(counts[0] + counts[1]) / voices;
-            Opinion::estimate(topic, counts, weighted, priors.topic(topic).sentiment, share)
+            let typical = priors.topic(subject);
+            Opinion {
+                subject,
+                positive: counts[0],
+                negative: counts[1],
+                share: f64::from(counts[0] + counts[1]) / voices,
+                sentiment: Estimate::of_voices(said[0] + said[1], said, typical.sentiment),
+                net_praise: Estimate::of_voices(weighted_voices, said, typical.sentiment * typical.share),
+                rating: hotel.smoothed_rating,
+            }
         });
         Self(opinions.filter(|opinion| opinion.voices() > 0).collect())
     }
 
     /// The features that guests have most to say about, other than general ones.
-    pub(super) fn of_features(profile: &Profile, domain: &Domain) -> Self {
-        let said = profile.features.iter().map(|(word, [positive, negative, _])| (positive + negative, word));
-        let said = said.map(|(mentions, word)| (Reverse(mentions), word.as_str(), word));
-        let leading = said.sorted_unstable().filter(|(_, text, _)| !domain.is_general(text)).take(LEADING_FEATURES);
-        let opinions = leading.filter_map(|(_, _, word)| Opinion::of_feature(profile, word));
+    pub(super) fn of_features(hotel: &Hotel) -> Self {
+        let said = hotel.profile.features.iter().map(|(word, [positive, negative, _])| (positive + negative, word));
+        let said = said.map(|(mentions, word)| (Reverse(mentions), word.as_str(), word)).sorted_unstable();
+        let leading = said.filter(|(_, text, _)| !hotel.domain.is_general(text)).take(LEADING_FEATURES);
+        let opinions = leading.filter_map(|(_, _, word)| Opinion::of_feature(hotel, word));
         Self(opinions.sorted_by_key(|opinion| opinion.subject).collect())
     }
 
@@ -109,23 +130,16 @@ impl Opinions {
         for opinions in hotels.step_by(stride) {
             let mut opinions = opinions.into_iter().peekable();
             spoken_of += f64::from(opinions.peek().is_some());
-            for &opinion in opinions {
-                sums.entry(opinion.subject)
-                    .and_modify(|(sum, hotels)| {
-                        sum.positive += opinion.positive;
-                        sum.negative += opinion.negative;
-                        sum.sentiment += opinion.sentiment;
-                        sum.doubt += opinion.doubt;
-                        sum.share += opinion.share;
-                        *hotels += 1.0;
-                    })
-                    .or_insert((opinion, 1.0));
+            for opinion in opinions {
+                let (sum, hotels) = sums.entry(opinion.subject).or_insert((Opinion::none(opinion.subject), 0.0));
+                (*sum, *hotels) = (sum.plus(opinion), *hotels + 1.0);
             }
         }
         let mean = |(sum, hotels): (Opinion, f64)| Opinion {
-            sentiment: sum.sentiment / hotels,
-            doubt: sum.doubt / hotels.powi(2),
             share: sum.share / spoken_of,
+            sentiment: sum.sentiment.over(hotels),
+            net_praise: sum.net_praise.over(hotels),
+            rating: sum.rating.over(hotels),
             ..sum
         };
         Self(sums.into_values().map(mean).sorted_by_key(|opinion| opinion.subject).collect())

@@ -15,7 +15,7 @@ use super::database::DatabaseArgs;
 use crate::{
     http::{self, Keys, Settings},
     record::RatingScale,
-    replica::Replica,
+    replica::{Replica, spawn_vital},
     store::Store,
     upkeep,
 };
@@ -98,7 +98,7 @@ impl ServerArgs {
             timeout,
         };
         let replica = Replica::start(store, u64::from(self.cache_mb) << 20, self.freeze_model).await?;
-        tokio::spawn(upkeep::run(replica.clone()));
+        spawn_vital(upkeep::run(replica.clone()));
         let router = http::router(replica, settings, record_metrics()?);
 
         let listener = TcpListener::bind(self.listen).await;

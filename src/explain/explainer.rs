@@ -1,8 +1,6 @@
 //! Choosing a hotel's reasons: what the visitor asked about, what sets it apart, and its worst drawback.
 
-use std::{borrow::Cow, cell::OnceCell};
-
-use itertools::Itertools;
+use std::{borrow::Cow, cell::OnceCell, ptr};
 
 use super::{
     Finding, Shelf, Verdict,
@@ -44,7 +42,7 @@ impl Subjects {
     fn opinion(self, hotel: &Hotel, subject: Word) -> Option<Opinion> {
         match self {
             Self::Topics => hotel.opinions().get(subject).copied(),
-            Self::Features => Opinion::of_feature(&hotel.profile, subject),
+            Self::Features => Opinion::of_feature(hotel, subject),
         }
     }
 }
@@ -59,7 +57,6 @@ pub struct Explainer<'a> {
     grave: Vec<Word>,
     location: Option<Word>,
     average: OnceCell<Cow<'a, Opinions>>,
-    average_location: OnceCell<Option<Opinion>>,
 }
 
 impl<'a> Explainer<'a> {
@@ -81,22 +78,20 @@ impl<'a> Explainer<'a> {
             grave: grave.filter_map(|topic| Word::known(&topic.key)).collect(),
             location: Word::known("location"),
             average: OnceCell::new(),
-            average_location: OnceCell::new(),
         }
     }
 
     /// Up to `count` findings: the `stated` topics, then strengths, and last the worst drawback if there is one.
     pub fn choose(&self, hotel: &Hotel, stated: &[Word], count: usize) -> Vec<Finding> {
         let findings = self.findings(hotel);
-        let (mut drawbacks, others): (Vec<_>, Vec<_>) = findings.iter().partition(|finding| finding.is_drawback());
-        rank(&mut drawbacks, |finding| self.severity(finding));
-        let mut strengths = others.into_iter().filter(|finding| finding.tone() == Tone::Praised).collect_vec();
+        let drawbacks = best_first(findings.iter().filter(|it| it.is_drawback()), |it| self.severity(it));
+        let strengths = findings.iter().filter(|it| it.tone() == Tone::Praised && !it.is_drawback());
         let neighbours = self.catalog.neighbours_of(hotel).average();
-        rank(&mut strengths, |finding| self.appeal(finding, neighbours));
+        let strengths = best_first(strengths, |finding| self.appeal(finding, neighbours));
 
         let asked = stated.iter().filter_map(|&topic| findings.iter().find(|it| it.opinion.subject == topic));
-        let (rest, worst) = drawbacks.split_first().map_or((&[][..], None), |(worst, rest)| (rest, Some(*worst)));
-        let all = asked.chain(strengths).chain(worst).chain(rest.iter().copied());
+        let worst = drawbacks.first().copied();
+        let all = asked.chain(strengths).chain(drawbacks);
         let mut chosen: Vec<Finding> = Vec::with_capacity(count);
         for finding in all {
             if chosen.len() < count && !chosen.iter().any(|it| it.opinion.subject == finding.opinion.subject) {
@@ -119,8 +114,7 @@ impl<'a> Explainer<'a> {
         let subject = opinion.subject;
         // Being central in one city says nothing of another.
         let incomparable = |query: &Hotel| Some(subject) == self.location && query.city_key != hotel.city_key;
-        let (baseline, against) = match self.query {
-            Some(query) if incomparable(query) => (self.average_location(subject), Against::Average),
+        let (baseline, against) = match self.query.filter(|query| !incomparable(query)) {
             Some(query) => (self.subjects.opinion(query, subject), Against::Hotel),
             None => (self.average().get(subject).copied(), Against::Average),
         };
@@ -136,19 +130,14 @@ impl<'a> Explainer<'a> {
         self.average.get_or_init(|| {
             let [first, _, ..] = self.pool else { return Cow::default() };
             let city = self.catalog.neighbours_of(first);
-            let whole_city =
-                city.hotels().map(std::ptr::from_ref).eq(self.pool.iter().map(|&it| std::ptr::from_ref(it)));
-            if whole_city && self.subjects == Subjects::Topics {
-                return Cow::Borrowed(city.average());
+            let whole_city = city.hotels().map(ptr::from_ref).eq(self.pool.iter().map(|&it| ptr::from_ref(it)));
+            let opinions = self.pool.iter().map(|hotel| self.subjects.of(hotel));
+            match self.query.and(self.location) {
+                _ if whole_city && self.subjects == Subjects::Topics => Cow::Borrowed(city.average()),
+                // With a hotel to compare with, nothing else is asked of the average.
+                Some(location) => Cow::Owned(Opinions::average(opinions.map(|opinions| opinions.get(location)))),
+                None => Cow::Owned(Opinions::average(opinions.map(Opinions::iter))),
             }
-            Cow::Owned(Opinions::average(self.pool.iter().map(|hotel| self.subjects.of(hotel).iter())))
-        })
-    }
-
-    fn average_location(&self, location: Word) -> Option<Opinion> {
-        *self.average_location.get_or_init(|| {
-            let opinions = self.pool.iter().map(|hotel| self.subjects.of(hotel).get(location));
-            Opinions::average(opinions).get(location).copied().filter(|_| self.pool.len() > 1)
         })
     }
 
@@ -177,11 +166,15 @@ impl<'a> Explainer<'a> {
 }
 
 /// Highest first, and equals by name, so that replicas agree.
-pub(super) fn rank(findings: &mut Vec<&Finding>, by: impl Fn(&Finding) -> f64) {
+pub(super) fn best_first<'a>(
+    findings: impl Iterator<Item = &'a Finding>,
+    by: impl Fn(&Finding) -> f64,
+) -> Vec<&'a Finding> {
     let name = |finding: &Finding| finding.opinion.subject.as_str();
-    let mut scored = findings.iter().map(|&finding| (by(finding), finding)).collect_vec();
+    let mut scored = Vec::with_capacity(findings.size_hint().1.unwrap_or(0));
+    scored.extend(findings.map(|finding| (by(finding), finding)));
     scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then_with(|| name(a.1).cmp(name(b.1))));
-    *findings = scored.into_iter().map(|(_, finding)| finding).collect();
+    scored.into_iter().map(|(_, finding)| finding).collect()
 }
 
 fn interests(guest: &Guest, subjects: Subjects) -> Vec<(Word, f64)> {

@@ -10,10 +10,12 @@ use crate::catalog::Opinion;
 const LEAST_VOICES: i32 = 3;
 /// To find no difference takes more evidence than to find a stark one.
 const LEAST_VOICES_FOR_SAME: i32 = 8;
-/// A difference must be this many standard errors, which chance gives one time in ten in each direction.
-const STANDARD_ERRORS: f64 = 1.28;
-/// And large enough to matter: five guests in a hundred moving from complaint to praise.
-const LEAST_DIFFERENCE: f64 = 0.1;
+/// The evidence that a verdict needs, in standard errors.
+const EVIDENCE: f64 = 1.75;
+/// The most of it that overall ratings can give or take away. It is less than a verdict needs, so words decide.
+const FROM_RATINGS: f64 = 1.2;
+/// The least gap between the plain sentiments. They are what the traveller sees, so they must point the same way.
+const LEAST_GAP: f64 = 0.03;
 /// From this share of complaints, opinion counts as divided.
 const DIVIDED: f64 = 1.0 / 3.0;
 /// A complaint is real when at least so many guests make it, and they are at least this share of the hotel's guests.
@@ -101,12 +103,11 @@ impl Finding {
 
 fn verdict(ours: &Opinion, theirs: &Opinion) -> Verdict {
     let voices = ours.voices().min(theirs.voices());
-    let difference = ours.sentiment - theirs.sentiment;
-    let clear = difference.abs() >= LEAST_DIFFERENCE.max(STANDARD_ERRORS * (ours.doubt + theirs.doubt).sqrt());
-    // The plain counts are what the traveller sees, so they must point the same way.
-    let plain = ours.observed().zip(theirs.observed()).map_or(0.0, |(ours, theirs)| ours - theirs);
-    match voices >= LEAST_VOICES && clear && plain * difference.signum() >= LEAST_DIFFERENCE / 2.0 {
-        true if difference > 0.0 => Verdict::Better,
+    let words = (ours.sentiment.above(theirs.sentiment) + ours.net_praise.above(theirs.net_praise)) / 2.0;
+    let evidence = words + (ours.rating.above(theirs.rating) / 2.0).clamp(-FROM_RATINGS, FROM_RATINGS);
+    let gap = ours.observed().zip(theirs.observed()).map_or(0.0, |(ours, theirs)| ours - theirs);
+    match voices >= LEAST_VOICES && evidence.abs() >= EVIDENCE && gap * evidence.signum() >= LEAST_GAP {
+        true if evidence > 0.0 => Verdict::Better,
         true => Verdict::Worse,
         false if voices >= LEAST_VOICES_FOR_SAME => Verdict::Same,
         false => Verdict::Unknown,

@@ -1,13 +1,15 @@
 //! Why a hotel is offered: verdicts on its topics, the sentences that show them, and a summary.
 
 mod book;
+mod entry;
 mod explainer;
 mod finding;
 mod overview;
 mod quoting;
 mod summary;
 
-pub use book::{Entry, QuoteBook, Shelf};
+pub use book::QuoteBook;
+pub use entry::{Entry, Shelf};
 pub use explainer::{Explainer, Subjects};
 pub use finding::{Finding, Verdict};
 use jiff::civil::Date;
@@ -25,20 +27,24 @@ pub struct Reason {
     pub topic: &'static str,
     /// Absent for RUS, which ignores sentiment.
     #[serde(flatten)]
+    #[schema(value_type = Assessment)]
     pub assessment: Option<Assessment>,
     pub quotes: Vec<Quote>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Assessment {
+    #[schema(required = false)]
     pub verdict: Verdict,
     /// `(positive - negative) / (positive + negative)`, or null when both are zero.
     pub sentiment: Option<f64>,
     /// The same for what the verdict is against, or null when that has no opinions.
     pub baseline: Option<f64>,
     /// Guests who praised it. For a feature, mentions.
+    #[schema(required = false)]
     pub positive: i32,
     /// Guests who complained of it. For a feature, mentions.
+    #[schema(required = false)]
     pub negative: i32,
     /// Present on a rare but serious complaint, such as bed bugs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Explainer, Finding, Subjects, Verdict, explainer::rank, finding::Tone};
+use super::{Explainer, Finding, Subjects, Verdict, explainer::best_first, finding::Tone};
 use crate::{
     catalog::{Hotel, Opinion},
     limits,
@@ -20,10 +20,10 @@ impl Explainer<'_> {
             let lagging = finding.verdict == Verdict::Worse && finding.opinion.complaints() >= NOTABLE_COMPLAINTS;
             finding.has_real_complaints() && (finding.tone() != Tone::Praised || lagging)
         };
-        let (mut cons, mut pros): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(is_con);
-        pros.retain(|finding| finding.tone() == Tone::Praised);
-        rank(&mut pros, |finding| self.appeal(finding, self.catalog.neighbours_of(hotel).average()));
-        rank(&mut cons, |finding| self.severity(finding));
+        let pros = findings.iter().filter(|finding| finding.tone() == Tone::Praised && !is_con(finding));
+        let neighbours = self.catalog.neighbours_of(hotel).average();
+        let pros = best_first(pros, |finding| self.appeal(finding, neighbours));
+        let cons = best_first(findings.iter().filter(is_con), |finding| self.severity(finding));
         [pros, cons].map(|findings| findings.into_iter().take(count).copied().collect())
     }
 
@@ -36,8 +36,8 @@ impl Explainer<'_> {
         let opinion = |topic| hotel.opinions().get(topic).copied().unwrap_or_else(|| Opinion::none(topic));
         let all = listed.chain(spoken_of.map(|opinion| opinion.subject)).unique();
         let all = all.map(|topic| self.finding(hotel, opinion(topic))).collect_vec();
-        let mut shown = all.iter().filter(|finding| !finding.grave || finding.has_real_complaints()).collect_vec();
-        rank(&mut shown, |finding| {
+        let shown = all.iter().filter(|finding| !finding.grave || finding.has_real_complaints());
+        let shown = best_first(shown, |finding| {
             let share = finding.opinion.share + finding.baseline.map_or(0.0, |baseline| baseline.share);
             share * self.interest(finding.opinion.subject)
         });

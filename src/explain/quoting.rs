@@ -12,7 +12,7 @@ pub struct Quoter<'a> {
 
 impl<'a> Quoter<'a> {
     pub fn new(book: Option<&'a QuoteBook>, per_reason: usize) -> Self {
-        Self { book, per_reason, used: Vec::new() }
+        Self { book, per_reason, used: Vec::with_capacity(8) }
     }
 
     /// Each is quoted for the side that it stands for. Where that is not the whole story, the other side has the last word.
@@ -46,15 +46,13 @@ impl<'a> Quoter<'a> {
     }
 
     /// Adds the first unused of `entries` until there are `count` quotes.
-    pub fn fill(&mut self, quotes: &mut Vec<Quote>, count: usize, entries: impl IntoIterator<Item = &'a Entry>) {
-        for entry in entries {
-            if quotes.len() >= count {
-                break;
-            }
-            if !self.used.contains(&entry.text()) {
-                self.used.push(entry.text());
-                quotes.push(entry.quote());
-            }
+    pub fn fill(&mut self, quotes: &mut Vec<Quote>, count: usize, entries: impl IntoIterator<Item = Entry<'a>>) {
+        let mut entries = entries.into_iter();
+        while quotes.len() < count
+            && let Some(entry) = entries.find(|entry| !self.used.contains(&entry.text))
+        {
+            self.used.push(entry.text);
+            quotes.push(entry.quote());
         }
     }
 }

@@ -1,7 +1,5 @@
 //! One plain sentence that says what the findings say, and no more.
 
-use std::fmt::Write;
-
 use itertools::Itertools;
 
 use super::{
@@ -41,7 +39,10 @@ pub fn summary(hotel: &Hotel, query: Option<&Hotel>, findings: &[Finding]) -> St
     let claims = findings.iter().map(|it| (claim(it), label(it))).sorted_by_key(|claim| claim.0).collect_vec();
     let (mut ratings, mut clauses, mut previous) = (Vec::new(), Vec::new(), None);
     for group in claims.chunk_by(|a, b| a.0 == b.0) {
-        let (claim, topics) = (group[0].0, list(&group.iter().map(|claim| claim.1).collect_vec(), " and "));
+        let (claim, labels) = (group[0].0, group.iter().map(|claim| claim.1).collect_vec());
+        // "Its beds and its gym and spa", so that it is clear where one topic ends.
+        let compound = labels.iter().any(|label| label.contains(" and ")) && !matches!(claim, Claim::Reported(_));
+        let topics = if compound { labels.join(" and its ") } else { list(&labels, " and ") };
         let baseline = |against| match query.filter(|_| against == Against::Hotel) {
             Some(query) => possessive(query.info.name()),
             None => "average".into(),
@@ -94,7 +95,7 @@ pub fn list(items: &[impl AsRef<str>], last: &str) -> String {
         } else {
             ", "
         };
-        _ = write!(joined, "{joint}{}", item.as_ref());
+        joined.extend([joint, item.as_ref()]);
     }
     joined
 }

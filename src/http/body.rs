@@ -1,12 +1,13 @@
 //! Request bodies: one JSON object, or a batch of rows.
 
-use std::error::Error;
+use std::{error::Error, fmt};
 
 use axum::{
     body::{Bytes, HttpBody},
     extract::{FromRequest, Request},
     http::{StatusCode, header},
 };
+use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value, value::RawValue};
 
 use super::{Problem, Reply};
@@ -87,8 +88,7 @@ impl Rows {
         let body = self.bytes.trim_ascii();
         let lines = || body.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
         let rows: Vec<&[u8]> = if body.starts_with(b"[") {
-            let rows: Vec<&RawValue> = serde_json::from_slice(body).map_err(malformed)?;
-            rows.iter().take(limits::BATCH_ROWS + 1).map(|row| row.get().as_bytes()).collect()
+            elements(body)?
         } else if self.lines || (lines().nth(1).is_some() && lines().next().is_some_and(|first| object(first).is_ok()))
         {
             lines().take(limits::BATCH_ROWS + 1).collect()
@@ -101,5 +101,33 @@ impl Rows {
             return Err(Problem::too_large(format_args!("a batch must have at most {} rows", limits::BATCH_ROWS)));
         }
         Ok(Parsed::Many(rows.into_iter().map(|json| row(&object(json)?)).collect()))
+    }
+}
+
+/// An array's elements, unparsed. It stops at one more than a batch may hold, however many follow.
+fn elements(array: &[u8]) -> Result<Vec<&[u8]>, Invalid> {
+    struct Collector<'a, 'rows>(&'rows mut Vec<&'a [u8]>);
+
+    impl<'a> Visitor<'a> for Collector<'a, '_> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an array")
+        }
+
+        fn visit_seq<A: SeqAccess<'a>>(self, mut rest: A) -> Result<(), A::Error> {
+            while self.0.len() <= limits::BATCH_ROWS
+                && let Some(row) = rest.next_element::<&RawValue>()?
+            {
+                self.0.push(row.get().as_bytes());
+            }
+            Ok(())
+        }
+    }
+
+    let (mut rows, mut json) = (Vec::new(), serde_json::Deserializer::from_slice(array));
+    match json.deserialize_seq(Collector(&mut rows)).and_then(|()| json.end()) {
+        Err(error) if rows.len() <= limits::BATCH_ROWS => Err(malformed(error)),
+        _ => Ok(rows),
     }
 }

@@ -99,6 +99,6 @@ pub(super) async fn erase_guest(
     Ids([id]): Ids<GuestId, 1>,
     _: Params<Nothing>,
 ) -> Reply<StatusCode> {
-    app.write(ingest::erase_guest(app.store(), &id)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    let store = app.other_writes.clone();
+    app.delete(async move { ingest::erase_guest(&store, &id).await }).await
 }

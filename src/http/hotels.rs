@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::{
     App, Listing, Reply,
+    json::LargeJson,
     params::{Ids, Kind, Nothing, PAGE, Page, Param, Params, table},
 };
 use crate::{
@@ -86,14 +87,14 @@ pub(super) async fn get_hotel(
     State(app): State<App>,
     Ids([id]): Ids<HotelId, 1>,
     params: Params<PageView>,
-) -> Reply<Json<HotelPage>> {
+) -> Reply<LargeJson<HotelPage>> {
     let fields = params.fields();
     let depth = Depth {
         reasons: fields.count("reasons", 0..=limits::REASONS)?.unwrap_or(5),
         quotes: fields.count("quotes", 0..=limits::QUOTES)?.unwrap_or(2),
         features: fields.count("features", 0..=limits::OFFSET)?.unwrap_or(20),
     };
-    Ok(Json(hotel_page(&app.replica, &id, fields.id("user")?.as_ref(), depth).await?))
+    Ok(LargeJson(hotel_page(&app.replica, &id, fields.id("user")?.as_ref(), depth).await?))
 }
 
 /// Compare two hotels, topic by topic
@@ -102,9 +103,9 @@ pub(super) async fn compare_hotels(
     State(app): State<App>,
     Ids(ids): Ids<HotelId, 2>,
     params: Params<CompareView>,
-) -> Reply<Json<Comparison>> {
+) -> Reply<LargeJson<Comparison>> {
     let quotes = params.fields().count("quotes", 0..=limits::QUOTES)?.unwrap_or(2);
-    Ok(Json(compare(&app.replica, ids.each_ref(), params.fields().id("user")?.as_ref(), quotes).await?))
+    Ok(LargeJson(compare(&app.replica, ids.each_ref(), params.fields().id("user")?.as_ref(), quotes).await?))
 }
 
 /// Delete a hotel and its reviews
@@ -116,6 +117,6 @@ pub(super) async fn delete_hotel(
     Ids([id]): Ids<HotelId, 1>,
     _: Params<Nothing>,
 ) -> Reply<StatusCode> {
-    app.write(ingest::delete_hotel(app.store(), &id)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    let store = app.other_writes.clone();
+    app.delete(async move { ingest::delete_hotel(&store, &id).await }).await
 }

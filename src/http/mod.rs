@@ -8,6 +8,7 @@ mod gate;
 mod guests;
 mod health;
 mod hotels;
+mod json;
 mod lingering;
 mod openapi;
 mod params;
@@ -22,7 +23,7 @@ pub use access::Keys;
 use access::Role;
 use axum::{
     Router,
-    http::{HeaderValue, Method, header},
+    http::{HeaderValue, Method, StatusCode, header},
     middleware::from_fn_with_state,
 };
 use metrics_exporter_prometheus::PrometheusHandle;
@@ -34,7 +35,14 @@ use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::{ingest::Writer, record::RatingScale, replica::Replica, store};
+use crate::{
+    ingest::Writer,
+    record::RatingScale,
+    replica::Replica,
+    store::{self, Store},
+};
+
+const LONGEST_DELETION: Duration = Duration::from_secs(300);
 
 pub struct Settings {
     pub keys: Keys,
@@ -47,6 +55,8 @@ pub struct Settings {
 struct Service {
     replica: Arc<Replica>,
     writer: Writer,
+    /// For writes other than to reviews, so that one that waits for a lock holds no connection that reads need.
+    other_writes: Store,
     settings: Settings,
     metrics: PrometheusHandle,
     /// Places for requests in flight. Writes have their own, so that they cannot crowd out reads.
@@ -70,7 +80,14 @@ impl Service {
         Ok(done)
     }
 
-    fn store(&self) -> &store::Store {
+    /// Runs a deletion to its end even if the request times out, or a large one could never succeed.
+    async fn delete(&self, deletion: impl Future<Output = store::Result<()>> + Send + 'static) -> Reply<StatusCode> {
+        let task = tokio::spawn(store::within(LONGEST_DELETION, deletion));
+        self.write(async { task.await.map_err(|_| Problem::internal())?.map_err(Problem::from) }).await?;
+        Ok(StatusCode::NO_CONTENT)
+    }
+
+    fn store(&self) -> &Store {
         &self.replica.store
     }
 }
@@ -85,6 +102,7 @@ struct Listing<T> {
 pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHandle) -> Router {
     let app = Arc::new(Service {
         writer: Writer::start(replica.store.dedicated()),
+        other_writes: replica.store.dedicated(),
         reads: Semaphore::new(settings.max_in_flight),
         writes: Semaphore::new(settings.max_in_flight.div_ceil(4)),
         replica,

@@ -1,10 +1,11 @@
 //! The three ways to recommend, each by `GET` with a query or `POST` with the same names as JSON.
 
-use axum::{Json, extract::State};
+use axum::extract::State;
 
 use super::{
     App, Reply,
     body::Object,
+    json::LargeJson,
     params::{Kind, Param, Params, Table, table},
 };
 use crate::{
@@ -40,22 +41,22 @@ async fn answer(
     app: &App,
     params: Params<impl Table>,
     method: fn(Fields<'_>) -> Result<Method, Invalid>,
-) -> Reply<Json<Answer>> {
+) -> Reply<LargeJson<Answer>> {
     let request = Request::parse(method(params.fields())?, params.fields())?;
-    Ok(Json(recommend(&app.replica, &request).await?))
+    Ok(LargeJson(recommend(&app.replica, &request).await?))
 }
 
 macro_rules! handlers {
     ($path:tt, $summary:tt, $get:ident, $post:ident, $table:ident, $method:path) => {
         #[utoipa::path(get, path = $path, tag = "recommend", summary = $summary, params($table),
                                     responses((status = 200, description = "Hotels, best first", body = Answer)))]
-        pub(super) async fn $get(State(app): State<App>, params: Params<$table>) -> Reply<Json<Answer>> {
+        pub(super) async fn $get(State(app): State<App>, params: Params<$table>) -> Reply<LargeJson<Answer>> {
             answer(&app, params, $method).await
         }
 
         #[utoipa::path(post, path = $path, tag = "recommend", summary = $summary, request_body = $table,
                                     responses((status = 200, description = "Hotels, best first", body = Answer)))]
-        pub(super) async fn $post(State(app): State<App>, params: Params<$table>, body: Object) -> Reply<Json<Answer>> {
+        pub(super) async fn $post(State(app): State<App>, params: Params<$table>, body: Object) -> Reply<LargeJson<Answer>> {
             answer(&app, params.with(body.0)?, $method).await
         }
     };

@@ -1,6 +1,7 @@
 //! Reading, editing and deleting stored reviews.
 
 use axum::{Json, extract::State, http::StatusCode};
+use jiff::SignedDuration;
 use serde_json::{Map, Value};
 use tokio::task::block_in_place;
 
@@ -99,5 +100,10 @@ fn patched(stored: &Review, patch: &Map<String, Value>, scale: RatingScale) -> R
     fields.extend(patch.iter().filter(|(name, _)| *name != "id").map(|(name, value)| (name.clone(), value.clone())));
     let scale = if given.states("rating") { scale } else { RatingScale::FIVE };
     let post = ReviewPost::parse(Fields(&fields), scale)?;
-    Ok(Review { hidden: if post.states_hidden { post.review.hidden } else { stored.hidden }, ..post.review })
+    let mut review = Review { hidden: stored.hidden, ..post.review };
+    // An edit must be newer than what it edits, or a retry of the first post would undo it.
+    if review != *stored && given.get("updated_at").is_none() {
+        review.updated_at = stored.updated_at.and_then(|time| time.checked_add(SignedDuration::from_micros(1)).ok());
+    }
+    Ok(Review { hidden: given.flag("hidden")?.unwrap_or(stored.hidden), ..review })
 }

@@ -14,7 +14,7 @@ use super::{
     params::{Nothing, Params},
 };
 use crate::{
-    ingest::{Edit, IfDeleted, Outcome, put_hotels},
+    ingest::{Edit, Outcome, put_hotels},
     record::{Fields, HotelPatch, Invalid, ReviewPost},
 };
 
@@ -114,7 +114,7 @@ fn count(kind: &'static str, outcome: &'static str, rows: usize) {
 pub(super) async fn post_hotels(State(app): State<App>, _: Params<Nothing>, rows: Rows) -> Reply<Json<Receipt>> {
     let parsed = block_in_place(|| rows.parse(|row| HotelPatch::parse(Fields(row))));
     let (batch, patches) = Batch::split(parsed.inspect_err(|_| count("hotel", "rejected", 1))?);
-    let outcomes = app.write(put_hotels(app.store(), &patches, IfDeleted::Recreate)).await?;
+    let outcomes = app.write(put_hotels(&app.other_writes, &patches)).await?;
     batch.receipt("hotel", patches.iter().map(|patch| (patch.id.to_string(), None)).collect(), outcomes)
 }
 

@@ -2,16 +2,17 @@
 
 use std::{sync::mpsc::sync_channel, thread};
 
+use foldhash::HashSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::{runtime::Handle, task::block_in_place};
 
-use super::{Edit, IfDeleted, Mined, Outcome, Record, put_hotels, reviews};
+use super::{Edit, Mined, Outcome, Record, put_hotels, reviews};
 use crate::{
     fit::Weights,
     mining::Miner,
-    record::HotelPatch,
-    store::{DomainSource, Result, Store, Tombstone},
+    record::{HotelId, HotelPatch, Invalid},
+    store::{DomainSource, Result, Store, Subject, Tombstone},
 };
 
 const BATCH_RECORDS: usize = 4000;
@@ -78,18 +79,19 @@ fn next_batch<T>(records: &mut impl Iterator<Item = (T, Record)>) -> Option<Vec<
     (!batch.is_empty()).then_some(batch)
 }
 
-/// Each kind of record with its tags.
+/// Records, and beside them their tags.
+type Tagged<T, R> = (Vec<T>, Vec<R>);
+
 struct Batch<T> {
-    domains: (Vec<T>, Vec<DomainSource>),
-    weights: (Vec<T>, Vec<Weights>),
-    hotels: (Vec<T>, Vec<HotelPatch>),
-    reviews: (Vec<T>, Vec<Edit>),
-    tombstones: (Vec<T>, Vec<Tombstone>),
+    domains: Tagged<T, DomainSource>,
+    weights: Tagged<T, Weights>,
+    hotels: Tagged<T, HotelPatch>,
+    reviews: Tagged<T, Edit>,
+    tombstones: Tagged<T, Tombstone>,
 }
 
 impl<T> Batch<T> {
     fn mine(records: Vec<(T, Record)>, miner: &mut Miner) -> Self {
-        type Tagged<T, R> = (Vec<T>, Vec<R>);
         let (mut domains, mut weights, mut hotels): (Tagged<_, _>, Tagged<_, _>, Tagged<_, _>) = Default::default();
         let (mut posts, mut tombstones): (Tagged<_, _>, Tagged<_, _>) = Default::default();
         for (tag, record) in records {
@@ -118,11 +120,39 @@ impl<T> Batch<T> {
         for (tag, weights) in self.weights.0.into_iter().zip(&self.weights.1) {
             report(vec![tag], vec![Outcome::of_change(store.set_weights(weights).await?)]);
         }
-        report(self.hotels.0, put_hotels(store, &self.hotels.1, IfDeleted::Reject).await?);
-        report(self.reviews.0, reviews::commit(store, self.reviews.1).await?);
+        let named = self.hotels.1.iter().map(|patch| &patch.id);
+        let named = named.chain(self.reviews.1.iter().filter_map(Edit::row).map(|row| &row.review.hotel));
+        let deleted = deleted_hotels(store, &named.unique().collect_vec()).await?;
+        let (tags, hotels) = without(self.hotels, |patch| deleted.contains(&patch.id), &mut report);
+        report(tags, put_hotels(store, &hotels).await?);
+        let of_deleted = |edit: &Edit| edit.row().is_some_and(|row| deleted.contains(&row.review.hotel));
+        let (tags, edits) = without(self.reviews, of_deleted, &mut report);
+        report(tags, reviews::commit(store, edits).await?);
         report(self.tombstones.0, bury(store, &self.tombstones.1).await?);
         Ok(())
     }
+}
+
+/// A post may create a deleted hotel again. A file may not, since it may be older than the deletion.
+async fn deleted_hotels(store: &Store, ids: &[&HotelId]) -> Result<HashSet<HotelId>> {
+    let mut write = store.write().await?;
+    let keys = write.hash_keys().await?;
+    let buried = write.deletions(&keys, &ids.iter().map(|id| Subject::Hotel(id)).collect_vec()).await?;
+    let buried = ids.iter().filter(|id| buried.contains_key(&Subject::Hotel(id))).map(|id| id.as_str()).collect_vec();
+    let back = write.lock_hotels(&buried).await?;
+    Ok(buried.into_iter().map(HotelId::from).filter(|id| back.iter().all(|hotel| hotel.id != *id)).collect())
+}
+
+/// Rejects the records that are of a deleted hotel.
+fn without<T, R>(
+    (tags, records): Tagged<T, R>,
+    is_deleted: impl Fn(&R) -> bool,
+    report: &mut impl FnMut(Vec<T>, Vec<Outcome>),
+) -> Tagged<T, R> {
+    let (rejected, kept): (Vec<_>, Vec<_>) = tags.into_iter().zip(records).partition(|(_, record)| is_deleted(record));
+    let detail = "this hotel was deleted; to bring it back, POST it to /hotels";
+    rejected.into_iter().for_each(|(tag, _)| report(vec![tag], vec![Outcome::Rejected(Invalid(detail.into()))]));
+    kept.into_iter().unzip()
 }
 
 async fn bury(store: &Store, tombstones: &[Tombstone]) -> Result<Vec<Outcome>> {
@@ -130,7 +160,7 @@ async fn bury(store: &Store, tombstones: &[Tombstone]) -> Result<Vec<Outcome>> {
         return Ok(Vec::new());
     }
     let mut write = store.write_alone().await?;
-    let new: foldhash::HashSet<_> = write.bury(tombstones).await?.into_iter().collect();
+    let new: HashSet<_> = write.bury(tombstones).await?.into_iter().collect();
     write.commit().await?;
     let outcome =
         |tombstone: &Tombstone| if new.contains(&tombstone.hash) { Outcome::Created } else { Outcome::Unchanged };

@@ -10,6 +10,6 @@ mod writer;
 
 pub use deletion::{delete_hotel, erase_guest};
 pub use edit::{Edit, Mined, Outcome};
-pub use hotels::{IfDeleted, put_hotels};
+pub use hotels::put_hotels;
 pub use record::{Line, Record};
 pub use writer::Writer;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Edit, Outcome, reviews};
-use crate::store::{Error, Store};
+use crate::store::{Error, STEP_TIMEOUT, Store, within};
 
 /// Requests that can wait in the queue; more wait to join it.
 const QUEUE: usize = 256;
@@ -46,7 +46,8 @@ async fn work(store: Store, mut jobs: mpsc::Receiver<Job>) {
         }
         // A task of its own, so that a panic costs one group and not the queue.
         let store = store.clone();
-        let Ok(committed) = tokio::spawn(async move { store.in_time(reviews::commit(&store, edits)).await }).await
+        let Ok(committed) =
+            tokio::spawn(async move { within(STEP_TIMEOUT, reviews::commit(&store, edits)).await }).await
         else {
             continue;
         };

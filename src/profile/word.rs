@@ -1,6 +1,6 @@
 //! Features, topics and nouns as small numbers, so that profiles are compact and quick to compare.
 
-use std::{fmt, sync::LazyLock};
+use std::{cell::Cell, fmt, hash::BuildHasher, sync::LazyLock};
 
 use compact_str::CompactString;
 use lasso::{Key, Spur, ThreadedRodeo};
@@ -9,6 +9,17 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 static VOCABULARY: LazyLock<ThreadedRodeo<Spur, foldhash::fast::RandomState>> =
     LazyLock::new(|| ThreadedRodeo::with_hasher(Default::default()));
 
+/// Places in each of a thread's tables of the words that it last used.
+const RECENT: usize = 4096;
+
+type Recent = Box<[Cell<Option<(Word, &'static str)>>]>;
+
+// Most words are common ones, and asking the shared vocabulary for them has every core contend for the same locks.
+thread_local! {
+    static BY_TEXT: Recent = vec![Cell::new(None); RECENT].into();
+    static BY_INDEX: Recent = vec![Cell::new(None); RECENT].into();
+}
+
 /// An interned word. Its number and order depend on when this process first met it, so anything that replicas
 /// must agree on breaks ties by `as_str`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,7 +27,14 @@ pub struct Word(Spur);
 
 impl Word {
     pub fn new(text: &str) -> Self {
-        Self(VOCABULARY.get_or_intern(text))
+        BY_TEXT.with(|recent| {
+            let place = &recent[foldhash::fast::FixedState::default().hash_one(text) as usize % RECENT];
+            place.get().filter(|&(_, known)| known == text).map(|(word, _)| word).unwrap_or_else(|| {
+                let word = Self(VOCABULARY.get_or_intern(text));
+                place.set(Some((word, word.as_str())));
+                word
+            })
+        })
     }
 
     /// For words out of a request, which must not grow the vocabulary.
@@ -25,7 +43,13 @@ impl Word {
     }
 
     pub fn as_str(self) -> &'static str {
-        VOCABULARY.resolve(&self.0)
+        BY_INDEX.with(|recent| {
+            let place = &recent[self.index() % RECENT];
+            let known = place.get().filter(|&(word, _)| word == self);
+            let (_, text) = known.unwrap_or_else(|| (self, VOCABULARY.resolve(&self.0)));
+            place.set(Some((self, text)));
+            text
+        })
     }
 
     /// A dense number from zero, for tables indexed by word.

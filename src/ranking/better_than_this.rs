@@ -1,6 +1,8 @@
 //! Dong and Smyth, "From More-Like-This to Better-Than-This" (UMAP 2016), Equations 1 to 9 as published.
 //! A `Profile`'s features are the item description of Equation 1 and the user profile of Equation 4.
 
+use itertools::Itertools;
+
 use super::{Parts, Weight};
 use crate::{
     catalog::Hotel,
@@ -12,9 +14,9 @@ pub fn importance(mentions: [i32; 3], profile: &Profile) -> f64 {
     ratio(count(mentions), profile.mined.into())
 }
 
-/// Equation 3.
+/// Equation 3. It is zero for a feature with only neutral mentions.
 pub fn sentiment([positive, negative, _]: [i32; 3]) -> f64 {
-    ratio((positive - negative).into(), (positive + negative).into())
+    f64::from(positive - negative) / f64::from((positive + negative).max(1))
 }
 
 /// Equation 7.
@@ -31,72 +33,86 @@ fn ratio(above: f64, below: f64) -> f64 {
     if below == 0.0 { 0.0 } else { above / below }
 }
 
-/// One profile's features, laid out to be looked up by word without a search.
-struct Lookup<'a> {
-    profile: &'a Profile,
-    /// For each word, its place in the profile's features plus one, or zero.
+/// What the request knows of one feature.
+#[derive(Clone, Copy, Default)]
+struct Known {
+    /// Its mentions by the guest, or else for the query hotel.
+    liked: f64,
+    /// 1 if the query hotel has it, so that sums over shared features need no branch.
+    shared: f64,
+    query_sentiment: f64,
+}
+
+/// The sums of Equations 5, 6 and 8, over one candidate's features. They are of mention counts: Equation 2's divisors
+/// cancel in a cosine, and factor out of Equation 8.
+#[derive(Default)]
+struct Sums {
+    products: f64,
+    squares: f64,
+    gains: f64,
+    shared: f64,
+}
+
+pub struct BetterThanThis {
+    /// For each word, its place in `known`. Place 0 is every feature that neither the guest nor the query hotel has.
     places: Vec<u32>,
-}
-
-impl<'a> Lookup<'a> {
-    fn new(profile: &'a Profile) -> Self {
-        let mut places = vec![0; profile.features.entries().last().map_or(0, |(word, _)| word.index() + 1)];
-        for ((word, _), place) in profile.features.iter().zip(1..) {
-            places[word.index()] = place;
-        }
-        Self { profile, places }
-    }
-
-    /// This profile's and the other's counts of each feature that they share.
-    fn shared(&self, other: &Profile) -> impl Iterator<Item = ([i32; 3], [i32; 3])> {
-        other.features.iter().filter_map(|(word, theirs)| {
-            let place = self.places.get(word.index())?.checked_sub(1)?;
-            Some((self.profile.features.entries()[place as usize].1, theirs))
-        })
-    }
-}
-
-fn length(profile: &Profile) -> f64 {
-    let squares = profile.features.iter().map(|(_, mentions)| i64::from(mentions.iter().sum::<i32>()).pow(2));
-    (squares.sum::<i64>() as f64).sqrt()
-}
-
-pub struct BetterThanThis<'a> {
-    query: Lookup<'a>,
-    guest: Option<Lookup<'a>>,
+    known: Vec<Known>,
+    personalised: bool,
     /// Of the guest's vector, or else the query hotel's.
     length: f64,
     w: Weight,
 }
 
-impl<'a> BetterThanThis<'a> {
+impl BetterThanThis {
     /// A guest who has mentioned no feature gets the non-personalised version.
-    pub fn new(query: &'a Hotel, guest: Option<&'a Guest>, w: Weight) -> Self {
+    pub fn new(query: &Hotel, guest: Option<&Guest>, w: Weight) -> Self {
         let guest = guest.map(|guest| &guest.profile).filter(|profile| !profile.features.is_empty());
-        let length = length(guest.unwrap_or(&query.profile));
-        Self { query: Lookup::new(&query.profile), guest: guest.map(Lookup::new), length, w }
+        let (liked, query) = (&guest.unwrap_or(&query.profile).features, &query.profile.features);
+        let words = liked.iter().map(|(word, _)| word).merge(query.iter().map(|(word, _)| word)).dedup().collect_vec();
+        let mut places = vec![0; words.last().map_or(0, |word| word.index() + 1)];
+        words.iter().zip(1..).for_each(|(word, place)| places[word.index()] = place);
+
+        let mut known = vec![Known::default(); words.len() + 1];
+        for (word, mentions) in liked.iter() {
+            known[places[word.index()] as usize].liked = count(mentions);
+        }
+        for (word, mentions) in query.iter() {
+            let known = &mut known[places[word.index()] as usize];
+            (known.shared, known.query_sentiment) = (1.0, sentiment(mentions));
+        }
+        let length = known.iter().map(|known| known.liked.powi(2)).sum::<f64>().sqrt();
+        Self { places, known, personalised: guest.is_some(), length, w }
     }
 
     pub fn personalised(&self) -> bool {
-        self.guest.is_some()
+        self.personalised
     }
 
     /// Equation 9.
     pub fn score(&self, candidate: &Hotel) -> Parts {
-        self.w.blend(self.similarity(&candidate.profile), self.sentiment_gain(&candidate.profile))
+        let sums = self.sums(&candidate.profile);
+        self.w.blend(self.similarity(&sums), sentiment_gain(&sums, &candidate.profile))
     }
 
-    /// Equation 6 for a guest, or else Equation 5. Equation 2's divisors cancel in a cosine, so counts serve.
-    fn similarity(&self, candidate: &Profile) -> f64 {
-        let shared = self.guest.as_ref().unwrap_or(&self.query).shared(candidate);
-        ratio(shared.map(|(ours, theirs)| count(ours) * count(theirs)).sum(), self.length * length(candidate))
+    /// Equation 6 for a guest, or else Equation 5.
+    fn similarity(&self, sums: &Sums) -> f64 {
+        ratio(sums.products, self.length * sums.squares.sqrt())
     }
 
-    /// Equation 8.
-    fn sentiment_gain(&self, candidate: &Profile) -> f64 {
-        let (sum, shared) = self.query.shared(candidate).fold((0.0, 0.0), |(sum, shared), (ours, theirs)| {
-            (sum + better(sentiment(ours), sentiment(theirs)) * importance(theirs, candidate), shared + 1.0)
-        });
-        ratio(sum, shared)
+    fn sums(&self, candidate: &Profile) -> Sums {
+        let mut sums = Sums::default();
+        for (word, mentions) in candidate.features.iter() {
+            let known = self.known[self.places.get(word.index()).map_or(0, |&place| place as usize)];
+            sums.products += known.liked * count(mentions);
+            sums.squares += count(mentions).powi(2);
+            sums.gains += known.shared * better(known.query_sentiment, sentiment(mentions)) * count(mentions);
+            sums.shared += known.shared;
+        }
+        sums
     }
+}
+
+/// Equation 8.
+fn sentiment_gain(sums: &Sums, candidate: &Profile) -> f64 {
+    ratio(sums.gains / f64::from(candidate.mined.max(1)), sums.shared)
 }

@@ -49,7 +49,7 @@ impl<'a> Ranked<'a> {
 
 pub(super) enum Scorer<'a> {
     Default(Box<Ranker<'a>>),
-    BetterThanThis(BetterThanThis<'a>),
+    BetterThanThis(BetterThanThis),
     Rus(Rus<'a>),
 }
 

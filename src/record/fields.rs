@@ -47,7 +47,7 @@ impl<'a> Fields<'a> {
     }
 
     pub fn id<T: for<'s> From<&'s str>>(self, name: &str) -> Result<Option<T>, Invalid> {
-        let accepts = format_args!("a string or an integer, of at most {} bytes and without NUL", limits::ID_BYTES);
+        let accepts = format_args!("a 64-bit integer, or a string of at most {} bytes without NUL", limits::ID_BYTES);
         self.read(name, accepts, |value| short_text(value, limits::ID_BYTES).map(|id| T::from(&id)))
     }
 

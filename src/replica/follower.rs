@@ -18,7 +18,7 @@ use crate::{
     fit::Model,
     mining::Miner,
     record::{HotelId, HotelInfo},
-    store::{Change, ChangeKind, Cursor, Error, Result, Snapshot, Status, Store},
+    store::{Change, ChangeKind, Cursor, Error, Result, STEP_TIMEOUT, Snapshot, Status, Store, within},
 };
 
 /// Polling this often needs no `NOTIFY`, which poolers drop. A local write asks for a poll at once.
@@ -26,13 +26,17 @@ const POLL_EVERY: Duration = Duration::from_millis(100);
 /// A database that takes longer than this to say anything counts as away.
 const ANSWER_WITHIN: Duration = Duration::from_secs(2);
 
-pub(super) async fn load(snapshot: &mut Snapshot, frozen_model: Option<i64>) -> Result<(State, Cursor)> {
-    let cursor = snapshot.cursor().await?;
-    let domain = Arc::new(snapshot.domain().await?);
-    let model = match wanted_model(&cursor.status, frozen_model) {
-        Some(id) => snapshot.model(id).await?,
-        None => Model::default(),
+pub(super) async fn load(feed: &Store, frozen_model: Option<i64>) -> Result<(State, Cursor)> {
+    let mut snapshot = within(STEP_TIMEOUT, feed.snapshot()).await?;
+    let head = async {
+        let cursor = snapshot.cursor().await?;
+        let model = match wanted_model(&cursor.status, frozen_model) {
+            Some(id) => snapshot.model(id).await?,
+            None => Model::default(),
+        };
+        Result::<_>::Ok((cursor, Arc::new(snapshot.domain().await?), model))
     };
+    let (cursor, domain, model) = within(STEP_TIMEOUT, head).await?;
     let listings = snapshot.listings(None).await?;
     let state = block_in_place(|| {
         let catalog = Catalog::new(Arc::new(model), domain.clone(), listings);
@@ -63,8 +67,6 @@ pub(super) async fn follow(replica: Arc<Replica>, feed: Store, cursor: Cursor) {
                 if follower.set_reachable(false) {
                     tracing::error!(%error, "cannot follow the database; answering from memory until it is back");
                 }
-                // The connection may be hanging, and would never return to its pool.
-                follower.feed = follower.feed.dedicated();
             }
         }
         _ = timeout(POLL_EVERY, replica.poll_wanted.notified()).await;
@@ -86,15 +88,14 @@ impl Follower {
 
     async fn poll(&mut self) -> Result<()> {
         // A connection that was cut in mid-poll says nothing about the database, so it gets a second try.
-        let first = timeout(ANSWER_WITHIN, self.open()).await.map_err(|_| Error::Unreachable)?;
-        let (mut snapshot, status) = match first {
-            Err(_) => timeout(ANSWER_WITHIN, self.open()).await.map_err(|_| Error::Unreachable)??,
-            Ok(opened) => opened,
+        let (mut snapshot, status) = match within(ANSWER_WITHIN, self.open()).await {
+            Err(Error::Sql(_)) => within(ANSWER_WITHIN, self.open()).await?,
+            opened => opened?,
         };
-        let changes = self.feed.in_time(snapshot.changes_since(&self.cursor, &status)).await?;
+        let changes = within(STEP_TIMEOUT, snapshot.changes_since(&self.cursor, &status)).await?;
         match changes.filter(|_| status.domain_revision == self.cursor.status.domain_revision) {
             Some(changes) => {
-                self.feed.in_time(self.apply(&mut snapshot, &status, changes)).await?;
+                within(STEP_TIMEOUT, self.apply(&mut snapshot, &status, changes)).await?;
                 self.cursor = self.cursor.moved_to(status);
                 Ok(())
             }
@@ -113,7 +114,7 @@ impl Follower {
 
     async fn reload(&mut self) -> Result<()> {
         tracing::info!("loading every profile again");
-        let (state, cursor) = load(&mut self.feed.snapshot().await?, self.replica.frozen_model).await?;
+        let (state, cursor) = load(&self.feed, self.replica.frozen_model).await?;
         self.warming.abort();
         self.replica.state.store(Arc::new(state));
         self.replica.guests.clear();

@@ -8,8 +8,12 @@ use std::sync::Arc;
 use itertools::Itertools;
 use quick_cache::{Weighter, sync::Cache};
 
-use super::Replica;
-use crate::{profile::Guest, record::GuestId, store::Result};
+use super::{PATIENCE, Replica};
+use crate::{
+    profile::Guest,
+    record::GuestId,
+    store::{Error, Result, within},
+};
 
 /// About what an entry costs beside its profile. A guest with no reviews is cached too.
 const ENTRY_BYTES: usize = 96;
@@ -57,7 +61,8 @@ impl Replica {
             return Ok(guest);
         }
         let read = async { Ok(self.store.guests(&[id.as_str()]).await?.remove(id).map(Arc::new)) };
-        Box::pin(self.while_reachable(self.guests.0.get_or_insert_async(&fingerprint, read))).await?
+        let read = self.guests.0.get_or_insert_async::<_, Error>(&fingerprint, read);
+        Box::pin(self.while_reachable(within(PATIENCE, read))).await?
     }
 
     pub(super) async fn cache_guests(&self, ids: &[&str]) -> Result<()> {
@@ -68,7 +73,7 @@ impl Replica {
                 reserved.push((id, guard));
             }
         }
-        let mut guests = self.store.guests(&reserved.iter().map(|(id, _)| *id).collect_vec()).await?;
+        let mut guests = within(PATIENCE, self.store.guests(&reserved.iter().map(|(id, _)| *id).collect_vec())).await?;
         for (id, guard) in reserved {
             _ = guard.insert(guests.remove(id).map(Arc::new));
         }

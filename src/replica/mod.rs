@@ -54,12 +54,26 @@ pub struct Replica {
     reachable: watch::Sender<bool>,
 }
 
+/// How long a request waits for a guest or for quotes before it does without.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// Runs a task that must never end. If it panics the process exits, to be restarted, instead of going quietly stale.
+pub fn spawn_vital(task: impl Future<Output = ()> + Send + 'static) {
+    let task = tokio::spawn(task);
+    tokio::spawn(async {
+        if task.await.is_err_and(|ended| ended.is_panic()) {
+            tracing::error!("a background task failed, so this server is stopping");
+            std::process::exit(1);
+        }
+    });
+}
+
 impl Replica {
     /// Loads the profiles, and then follows the feed and warms the caches in the background.
     pub async fn start(store: Store, cache_bytes: u64, frozen_model: Option<i64>) -> Result<Arc<Self>> {
         let feed = store.dedicated();
         let progress = Progress { poll: 0, as_of: Instant::now(), model_age: None };
-        let (state, cursor) = follower::load(&mut feed.snapshot().await?, frozen_model).await?;
+        let (state, cursor) = follower::load(&feed, frozen_model).await?;
         let replica = Arc::new(Self {
             store,
             frozen_model,
@@ -72,7 +86,7 @@ impl Replica {
             progress: watch::Sender::new(progress),
             reachable: watch::Sender::new(true),
         });
-        tokio::spawn(follower::follow(replica.clone(), feed, cursor));
+        spawn_vital(follower::follow(replica.clone(), feed, cursor));
         Ok(replica)
     }
 

@@ -11,13 +11,13 @@ use quick_cache::{
     Weighter,
     sync::{Cache, EntryAction},
 };
-use tokio::task::block_in_place;
+use tokio::{task::block_in_place, time::timeout};
 
-use super::Replica;
+use super::{PATIENCE, Replica};
 use crate::{
     explain::{QuoteBook, Shelf},
     record::HotelId,
-    store::{Change, ChangeKind, Result},
+    store::{Change, ChangeKind, Result, within},
 };
 
 /// A book that nobody has asked for in this many new reviews is not worth keeping track of.
@@ -114,13 +114,13 @@ impl Replica {
                 let (replica, slot) = (self.clone(), slot.clone());
                 // A task of its own, so that a caller who hangs up does not waste a long read.
                 let task = tokio::spawn(async move { replica.while_reachable(replica.fetch(&key, &slot)).await? });
-                fetches.push(async move { (place, task.await) });
+                fetches.push(async move { (place, timeout(PATIENCE, task).await) });
             }
         }
         for (place, fetched) in join_all(fetches).await {
             match fetched {
-                Ok(Ok(book)) => books[place] = Some(book),
-                Ok(Err(error)) if !error.is_transient() => tracing::error!(%error, "cannot read quotes"),
+                Ok(Ok(Ok(book))) => books[place] = Some(book),
+                Ok(Ok(Err(error))) if !error.is_transient() => tracing::error!(%error, "cannot read quotes"),
                 _ => {}
             }
         }
@@ -135,7 +135,7 @@ impl Replica {
         }
         let mut reviews = std::pin::pin!(self.store.reviews_to_quote(&key.0, book.as_ref().map(|_| &unread[..])));
         let mut book = book.unwrap_or_default();
-        while let Some(chunk) = reviews.try_next().await? {
+        while let Some(chunk) = within(PATIENCE, reviews.try_next()).await? {
             let mined = chunk.iter().map(|stored| (stored.version, &stored.review, &stored.analysis));
             book = Arc::new(block_in_place(|| book.with(key.1, mined)));
         }

@@ -32,9 +32,12 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes folded changes that every live replica has had time to read.
+    /// Deletes folded changes that every live replica has had time to read, and models that nothing holds.
     pub async fn prune(&self) -> Result<()> {
-        let delete = "DELETE FROM changes c WHERE at < now() - (SELECT feed_retention FROM settings)
+        let delete = "WITH superseded AS (
+                          DELETE FROM models WHERE held_until < now() AND id < (SELECT max(id) FROM models)
+                      )
+                      DELETE FROM changes c WHERE at < now() - (SELECT feed_retention FROM settings)
                       AND NOT EXISTS (SELECT FROM unfolded u WHERE (u.hotel, u.change) = (c.hotel, c.id))";
         let mut write = self.write().await?;
         write.lock(Lock::Folding, &[""]).await?;

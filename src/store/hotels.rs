@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::TryStreamExt;
 use itertools::Itertools;
 use rayon::prelude::*;
 use sqlx::{PgConnection, Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{ChangeKind, Error, Result, Snapshot, Write, transaction::Lock};
+use super::{ChangeKind, Error, Result, STEP_TIMEOUT, Snapshot, Write, transaction::Lock, within};
 use crate::{
     catalog::Listing,
     profile::Profile,
@@ -64,9 +64,9 @@ impl Snapshot {
             }
             None => sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id")),
         };
-        let mut chunks = query.fetch(&mut *self.0).try_chunks(LOAD_CHUNK);
+        let mut chunks = query.fetch(&mut *self.0).try_chunks(LOAD_CHUNK).map_err(|failed| failed.1);
         let mut listings = Vec::new();
-        while let Some(rows) = chunks.next().await.transpose().map_err(|failed| failed.1)? {
+        while let Some(rows) = within(STEP_TIMEOUT, chunks.try_next()).await? {
             let unpacked = rows.par_iter().with_min_len(8).map(|row| Ok((info(row)?, Arc::new(profile(row)?))));
             listings.extend(block_in_place(|| unpacked.collect::<Result<Vec<_>>>())?);
         }

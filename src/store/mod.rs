@@ -29,7 +29,9 @@ pub use transaction::{Snapshot, Write};
 /// How long to wait for a free connection before calling the database unavailable.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
 
-const WORK_TIMEOUT: Duration = Duration::from_secs(60);
+const PING_TIMEOUT: Duration = Duration::from_secs(1);
+/// Longer than any one step of reading or writing should take.
+pub const STEP_TIMEOUT: Duration = Duration::from_secs(30);
 
 #[derive(Clone)]
 pub struct Store {
@@ -40,28 +42,41 @@ impl Store {
     /// Connects and migrates.
     pub async fn open(url: &str, connections: u32) -> Result<Self> {
         let options = url.parse::<PgConnectOptions>()?.application_name("betterstay");
+        // PgBouncer refuses this setting, and floats travel in binary anyway.
+        let options = options.extra_float_digits(None);
         // A pool would retry in silence, and then report only that it timed out.
-        let connecting = tokio::time::timeout(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(&options));
-        let mut connection = connecting.await.map_err(|_| Error::Unreachable)??;
+        let mut connection = within(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(&options)).await?;
         migrate(&mut connection).await?;
         connection.close().await?;
         Ok(Self::pooled(options, connections))
     }
 
     fn pooled(options: PgConnectOptions, connections: u32) -> Self {
-        let pool = PgPoolOptions::new().max_connections(connections).acquire_timeout(ACQUIRE_TIMEOUT);
+        // sqlx's own pings have no deadline, so a connection that went silent would hold its place for ever.
+        let pool = PgPoolOptions::new()
+            .max_connections(connections)
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .test_before_acquire(false)
+            .before_acquire(|connection, _| Box::pin(answers(connection)))
+            .after_release(|connection, _| Box::pin(answers(connection)));
         Self { pool: pool.connect_lazy_with(options) }
-    }
-
-    /// Gives up on `work` if its connection hangs, as one does when the network drops it without a word.
-    pub async fn in_time<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        tokio::time::timeout(WORK_TIMEOUT, work).await.map_err(|_| Error::Unreachable)?
     }
 
     /// The same database through a connection of its own, for work that must not queue behind requests.
     pub fn dedicated(&self) -> Self {
         Self::pooled((*self.pool.connect_options()).clone(), 1)
     }
+}
+
+/// Gives up on `work` if its connection hangs, as one does when the network drops it without a word.
+pub async fn within<T, E: Into<Error>>(deadline: Duration, work: impl Future<Output = Result<T, E>>) -> Result<T> {
+    tokio::time::timeout(deadline, work).await.map_err(|_| Error::Unreachable)?.map_err(Into::into)
+}
+
+/// An error, and not `false`, makes the pool drop the connection without waiting to say goodbye.
+async fn answers(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    let pinged = tokio::time::timeout(PING_TIMEOUT, connection.ping()).await;
+    pinged.map_err(std::io::Error::from)?.map(|()| true)
 }
 
 async fn migrate(connection: &mut PgConnection) -> Result<()> {

@@ -5,10 +5,8 @@ use sqlx::{PgExecutor, Postgres, Transaction};
 use super::{Error, Result, Snapshot, Store, guests, settings, transaction::Lock};
 use crate::fit::{Corpus, Model, Weights};
 
-/// Older fits stay so that a server frozen on one can restart.
-const MODELS_KEPT: i64 = 10;
 /// How long a model outlives the last server that was frozen on it.
-const FROZEN_FOR: &str = "7 days";
+const FROZEN_FOR: &str = "1 day";
 
 /// How far the data has moved since the newest model.
 pub struct Staleness {
@@ -69,16 +67,11 @@ impl Fitting {
 
     /// Stores the model that answers `staleness`, and gives its number.
     pub async fn publish(mut self, model: &Model, staleness: &Staleness) -> Result<i64> {
-        let insert = "WITH dropped AS (
-                          DELETE FROM models WHERE held_until < now()
-                          AND id NOT IN (SELECT id FROM models ORDER BY id DESC LIMIT $4)
-                      )
-                      INSERT INTO models (edits, layout, model) VALUES ($1, $2, $3) RETURNING id";
+        let insert = "INSERT INTO models (edits, layout, model) VALUES ($1, $2, $3) RETURNING id";
         let id = sqlx::query_scalar(insert)
             .bind(staleness.through)
             .bind(Model::LAYOUT)
             .bind(postcard::to_stdvec(model).map_err(Error::damaged)?)
-            .bind(MODELS_KEPT - 1)
             .fetch_one(&mut *self.0)
             .await?;
         self.0.commit().await?;

@@ -34,6 +34,7 @@ macro_rules! begin_write {
     ($gate:literal) => {
         concat!(
             "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s';",
+            "SET LOCAL lock_timeout = '30s';",
             by_index!(),
             $gate
         )
@@ -54,6 +55,17 @@ impl Store {
     /// Waits for other writers and keeps them out, for the rare write that cannot name its rows in advance.
     pub async fn write_alone(&self) -> Result<Write> {
         Ok(Write(self.pool.begin_with(begin_write!("SELECT pg_advisory_xact_lock(25204, 0)")).await?))
+    }
+
+    /// Ends any writer that holds locks while stuck sending rows to a client that has stopped reading. No timeout of
+    /// Postgres 15 covers that.
+    pub async fn evict_stalled_writers(&self) -> Result<()> {
+        let evict = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                     WHERE wait_event = 'ClientWrite' AND query_start < now() - interval '30s'
+                     AND datname = current_database() AND usename = current_user
+                     AND pid IN (SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = 25204)";
+        sqlx::query(evict).execute(&self.pool).await?;
+        Ok(())
     }
 
     /// For reading whole tables.

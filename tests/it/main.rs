@@ -10,6 +10,7 @@ mod erasure;
 mod evaluate;
 mod exactness;
 mod first_answer;
+mod formats;
 mod import;
 mod junk;
 mod limits;

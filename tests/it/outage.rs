@@ -46,3 +46,20 @@ fn a_server_outlives_closed_connections() {
 fn a_server_outlives_connections_that_go_silent() {
     survives(Link::Lost);
 }
+
+#[test]
+fn pooled_connections_that_went_silent_are_replaced() {
+    let proxy = Proxy::to(&Database::new());
+    let app = TestApp::on(&proxy.database);
+    app.post("/hotels", json!({"id": "h"}));
+    app.post("/reviews", review("before", "h", 5, "The pool was lovely."));
+    proxy.set(Link::Lost);
+    eventually("the outage is noticed", || app.get("/health/ready")["status"] == "degraded");
+    proxy.set(Link::Open);
+    eventually("the feed is back", || app.get("/health/ready")["status"] == "ok");
+
+    // Each of these takes its connection from a different pool, and must work at the first try.
+    app.post("/reviews", review("after", "h", 5, "The bed was lovely."));
+    app.delete("/users/author-before");
+    assert_eq!(app.get("/hotels/h?user=author-after")["degraded"], false);
+}

@@ -93,6 +93,9 @@ fn a_replay_undoes_neither_an_edit_nor_moderation() {
     assert_eq!(counts(&app.post("/reviews", at("First.", "2026-05-04T09:59:59Z"))), [0, 0, 1, 0]);
     assert_eq!(counts(&app.post("/reviews", at("Second.", "2026-05-04T10:00:00.123456789Z"))), [0, 0, 1, 0]);
 
+    app.patch("/reviews/r", json!({"text": "Redacted."}));
+    assert_eq!(counts(&app.post("/reviews", at("Second.", "2026-05-04T10:00:00.123456789Z"))), [0, 0, 1, 0]);
+
     app.patch("/reviews/r", json!({"hidden": true}));
     app.post("/reviews", at("Third.", "2026-05-05T00:00:00Z"));
     assert_eq!(app.get("/reviews?hotel=h&hidden=true")["items"][0]["text"], "Third.");
@@ -131,7 +134,11 @@ fn deleting_a_hotel_deletes_its_reviews() {
     assert_eq!(app.get("/reviews")["total"], 1);
 
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("old.jsonl"), r#"{"type": "hotel", "id": "gone", "city": "Oslo"}"#).unwrap();
+    std::fs::write(
+        folder.path().join("old.jsonl"),
+        format!("{}\n{}", json!({"type": "hotel", "id": "gone"}), review("c", "gone", 4, "Fine.")),
+    )
+    .unwrap();
     let import = app.database.command(&["import", "old.jsonl"]).current_dir(&folder).output().unwrap();
     assert!(!import.status.success(), "an old file cannot bring it back");
     assert_eq!(app.post("/hotels", json!({"id": "gone"}))["created"], 1, "a post can");

@@ -37,7 +37,7 @@ pub(super) fn smoothed(hotel: &Hotel, price_class: f64) -> f64 {
 }
 
 pub(super) fn above_typical(hotel: &Hotel, opinion: &Opinion) -> f64 {
-    opinion.sentiment - hotel.model.priors.topic(opinion.subject).sentiment
+    opinion.sentiment.mean - hotel.model.priors.topic(opinion.subject).sentiment
 }
 
 /// Sentiment above the typical, over everything that guests said.

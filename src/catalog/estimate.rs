@@ -1,0 +1,51 @@
+//! A figure with its uncertainty.
+
+use crate::{fit::Priors, profile::Profile};
+
+/// Hotels change hands and get refurbished, so a voice halves in weight over this many months.
+pub(super) const HALF_LIFE_MONTHS: f64 = 24.0;
+/// How many voices what is typical counts for, against a hotel's own.
+pub(super) const PRIOR_VOICES: f64 = 4.0;
+/// The variance of one hotel's ratings, in stars squared.
+const RATING_VARIANCE: f64 = 1.2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Estimate {
+    pub mean: f64,
+    variance: f64,
+}
+
+impl Estimate {
+    /// The mean of `voices` that each say 1, -1 or nothing, smoothed towards `typical`.
+    pub(super) fn of_voices(voices: f64, [praise, complaints]: [f64; 2], typical: f64) -> Self {
+        let evidence = voices + PRIOR_VOICES;
+        let mean = (praise - complaints + PRIOR_VOICES * typical) / evidence;
+        // Counting the prior as divided keeps the variance from vanishing when every voice agrees.
+        let spread = (praise + complaints + PRIOR_VOICES) / evidence - mean.powi(2);
+        Self { mean, variance: spread / (evidence + 1.0) }
+    }
+
+    /// A hotel's rating, weighted by age and smoothed.
+    pub(super) fn of_ratings(profile: &Profile, priors: &Priors) -> Self {
+        let (mut stars, mut evidence) = (PRIOR_VOICES * priors.rating, PRIOR_VOICES);
+        for (month, ratings) in profile.monthly_ratings() {
+            let weight = priors.recency(month, HALF_LIFE_MONTHS);
+            stars += weight * ratings.stars();
+            evidence += weight * f64::from(ratings.rated());
+        }
+        Self { mean: stars / evidence, variance: RATING_VARIANCE / evidence }
+    }
+
+    /// How many standard errors it lies above `other`.
+    pub fn above(self, other: Self) -> f64 {
+        (self.mean - other.mean) / (self.variance + other.variance).sqrt()
+    }
+
+    pub(super) fn plus(self, other: Self) -> Self {
+        Self { mean: self.mean + other.mean, variance: self.variance + other.variance }
+    }
+
+    pub(super) fn over(self, count: f64) -> Self {
+        Self { mean: self.mean / count, variance: self.variance / count.powi(2) }
+    }
+}

@@ -21,7 +21,7 @@ pub struct DatabaseArgs {
     /// Where betterstay's own Postgres keeps its data
     #[arg(long, env = "BETTERSTAY_DATA_DIR", default_value = "betterstay-data", value_name = "DIR")]
     data_dir: PathBuf,
-    /// Connections that requests share. A server holds three more, for the feed and for writes
+    /// Connections that requests share. A server holds four more, for the feed and for writes
     #[arg(long, env = "BETTERSTAY_CONNECTIONS", default_value_t = CONNECTIONS, value_name = "N",
         value_parser = clap::value_parser!(u32).range(4..))]
     connections: u32,

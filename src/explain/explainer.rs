@@ -2,10 +2,7 @@
 
 use std::{borrow::Cow, cell::OnceCell, ptr};
 
-use super::{
-    Finding, Shelf, Verdict,
-    finding::{Against, Tone},
-};
+use super::{Finding, Shelf, Verdict, finding::Against};
 use crate::{
     catalog::{Catalog, Hotel, Opinion, Opinions},
     profile::{Guest, Word},
@@ -85,7 +82,7 @@ impl<'a> Explainer<'a> {
     pub fn choose(&self, hotel: &Hotel, stated: &[Word], count: usize) -> Vec<Finding> {
         let findings = self.findings(hotel);
         let drawbacks = best_first(findings.iter().filter(|it| it.is_drawback()), |it| self.severity(it));
-        let strengths = findings.iter().filter(|it| it.tone() == Tone::Praised && !it.is_drawback());
+        let strengths = findings.iter().filter(|it| it.is_strength());
         let neighbours = self.catalog.neighbours_of(hotel).average();
         let strengths = best_first(strengths, |finding| self.appeal(finding, neighbours));
 

@@ -84,6 +84,10 @@ impl Finding {
         bars.iter().any(|&(guests, share)| self.opinion.negative >= guests && complainers >= share)
     }
 
+    pub(super) fn is_strength(&self) -> bool {
+        self.tone() == Tone::Praised && self.verdict != Verdict::Worse
+    }
+
     pub(super) fn is_drawback(&self) -> bool {
         (self.tone() != Tone::Praised && self.has_real_complaints()) || (self.verdict == Verdict::Worse && !self.grave)
     }

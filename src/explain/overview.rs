@@ -20,7 +20,7 @@ impl Explainer<'_> {
             let lagging = finding.verdict == Verdict::Worse && finding.opinion.complaints() >= NOTABLE_COMPLAINTS;
             finding.has_real_complaints() && (finding.tone() != Tone::Praised || lagging)
         };
-        let pros = findings.iter().filter(|finding| finding.tone() == Tone::Praised && !is_con(finding));
+        let pros = findings.iter().filter(|finding| finding.is_strength());
         let neighbours = self.catalog.neighbours_of(hotel).average();
         let pros = best_first(pros, |finding| self.appeal(finding, neighbours));
         let cons = best_first(findings.iter().filter(is_con), |finding| self.severity(finding));

@@ -101,8 +101,8 @@ struct Listing<T> {
 
 pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHandle) -> Router {
     let app = Arc::new(Service {
-        writer: Writer::start(replica.store.dedicated()),
-        other_writes: replica.store.dedicated(),
+        writer: Writer::start(replica.store.dedicated(1)),
+        other_writes: replica.store.dedicated(2),
         reads: Semaphore::new(settings.max_in_flight),
         writes: Semaphore::new(settings.max_in_flight.div_ceil(4)),
         replica,

@@ -32,7 +32,7 @@ impl Writer {
     }
 }
 
-async fn work(store: Store, mut jobs: mpsc::Receiver<Job>) {
+async fn work(mut store: Store, mut jobs: mpsc::Receiver<Job>) {
     while let Some(first) = jobs.recv().await {
         let (mut edits, mut replies) = (Vec::new(), Vec::new());
         let mut next = Some(first);
@@ -45,12 +45,12 @@ async fn work(store: Store, mut jobs: mpsc::Receiver<Job>) {
             next = (edits.len() < GROUP_EDITS).then(|| jobs.try_recv().ok()).flatten();
         }
         // A task of its own, so that a panic costs one group and not the queue.
-        let store = store.clone();
-        let Ok(committed) =
-            tokio::spawn(async move { within(STEP_TIMEOUT, reviews::commit(&store, edits)).await }).await
-        else {
-            continue;
-        };
+        let group = store.clone();
+        let task = tokio::spawn(async move { within(STEP_TIMEOUT, reviews::commit(&group, edits)).await });
+        let committed = task.await.unwrap_or(Err(Error::Unreachable));
+        if committed.is_err() {
+            store = store.dedicated(1);
+        }
         let mut outcomes = committed.map(Vec::into_iter).map_err(Arc::new);
         for (count, reply) in replies {
             let share = outcomes.as_mut().map(|outcomes| outcomes.take(count).collect());

@@ -67,6 +67,7 @@ pub(super) async fn follow(replica: Arc<Replica>, feed: Store, cursor: Cursor) {
                 if follower.set_reachable(false) {
                     tracing::error!(%error, "cannot follow the database; answering from memory until it is back");
                 }
+                follower.feed = follower.feed.dedicated(1);
             }
         }
         _ = timeout(POLL_EVERY, replica.poll_wanted.notified()).await;

@@ -71,7 +71,7 @@ pub fn spawn_vital(task: impl Future<Output = ()> + Send + 'static) {
 impl Replica {
     /// Loads the profiles, and then follows the feed and warms the caches in the background.
     pub async fn start(store: Store, cache_bytes: u64, frozen_model: Option<i64>) -> Result<Arc<Self>> {
-        let feed = store.dedicated();
+        let feed = store.dedicated(1);
         let progress = Progress { poll: 0, as_of: Instant::now(), model_age: None };
         let (state, cursor) = follower::load(&feed, frozen_model).await?;
         let replica = Arc::new(Self {

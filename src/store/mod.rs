@@ -62,9 +62,12 @@ impl Store {
         Self { pool: pool.connect_lazy_with(options) }
     }
 
-    /// The same database through a connection of its own, for work that must not queue behind requests.
-    pub fn dedicated(&self) -> Self {
-        Self::pooled((*self.pool.connect_options()).clone(), 1)
+    /// The same database through connections of its own, for work that must not queue behind requests.
+    ///
+    /// One ping of sqlx's cannot be given a deadline, so a pool can still lose a place. The owner of a single
+    /// connection takes a new pool after any failure.
+    pub fn dedicated(&self, connections: u32) -> Self {
+        Self::pooled((*self.pool.connect_options()).clone(), connections)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::support::{Database, TestApp};
 #[test]
 fn data_stored_at_schema_version_one_opens_and_can_be_subtracted() {
     let database = Database::new();
+    database.migrate_to(1);
     database.sql(include_str!("formats/version_1.sql"));
     let app = TestApp::on(&database);
 

@@ -12,6 +12,7 @@ use std::{
 use betterstay::local_postgres::LocalPostgres;
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
+use tokio::runtime::Runtime;
 
 use super::BINARY;
 
@@ -31,21 +32,28 @@ impl Database {
         Self { url: format!("{}{name}", cluster.url.strip_suffix("postgres").unwrap()) }
     }
 
+    fn connect(&self) -> (PgConnection, Runtime) {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        (runtime.block_on(PgConnection::connect(&self.url)).unwrap(), runtime)
+    }
+
     /// Runs SQL, and gives each row's columns as text with `|` between them.
     pub fn sql(&self, sql: &str) -> Vec<String> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let rows = runtime.block_on(async {
-            let mut connection = PgConnection::connect(&self.url).await.unwrap();
-            sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection).await.unwrap()
-        });
+        let (mut connection, runtime) = self.connect();
+        let rows = runtime.block_on(sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection)).unwrap();
         let cell = |row: &sqlx::postgres::PgRow, at| row.get_unchecked::<Option<String>, _>(at).unwrap_or_default();
         rows.iter().map(|row| (0..row.len()).map(|at| cell(row, at)).collect::<Vec<_>>().join("|")).collect()
     }
 
+    /// Gives it the schema as an earlier release left it.
+    pub fn migrate_to(&self, version: i64) {
+        let (mut connection, runtime) = self.connect();
+        runtime.block_on(sqlx::migrate!().run_to(version, &mut connection)).unwrap();
+    }
+
     /// Runs SQL in a transaction that stays open until the result is dropped.
     pub fn hold(&self, sql: &str) -> impl Sized + use<> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let mut connection = runtime.block_on(PgConnection::connect(&self.url)).unwrap();
+        let (mut connection, runtime) = self.connect();
         runtime.block_on(sqlx::raw_sql(AssertSqlSafe(format!("BEGIN; {sql}"))).execute(&mut connection)).unwrap();
         (connection, runtime)
     }

@@ -157,7 +157,9 @@ def shingles(text: str) -> set[str]:
 
 def unlabelled(reviews: Path, folder: Path) -> Iterator[Example]:
     """Sentences of reviews in a seeded order, without any review that a labelled set, test or not, draws on."""
-    taken = {part for path in folder.glob("*/*hotels*.jsonl.gz") for row in rows(path) for part in shingles(row["text"])}
+    taken = {
+        part for path in folder.glob("*/*hotels*.jsonl.gz") for row in rows(path) for part in shingles(row["text"])
+    }
     texts = [review["text"] for review in rows(reviews)]
     random.Random(0).shuffle(texts)
     for text in texts:
@@ -197,7 +199,7 @@ def main() -> None:
     parser.add_argument("opinions", type=Path, help="the folder that holds train/ and lexicons/")
     parser.add_argument("reviews", type=Path, help="gzipped JSON Lines with a `text` in each")
     parser.add_argument("output", type=Path, help="where to write the labels, gzipped")
-    parser.add_argument("--sentences", type=int, default=150_000)
+    parser.add_argument("--sentences", type=int, default=44_000)
     parser.add_argument("--checkpoint", type=Path, default=Path("teacher.pt"), help="reused if it exists")
     args = parser.parse_args()
     torch.set_num_threads(1)

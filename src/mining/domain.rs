@@ -23,6 +23,8 @@ pub struct Domain {
     general_for_rus: Lemmas,
     /// In the order of `topics`.
     pub(super) rules: Vec<TopicRules>,
+    /// A bit for each topic whose opinions decide the topic whatever they are said of, as "filthy" does.
+    pub(super) deciding: u128,
     pub(super) things: Phrases<Thing>,
     pub(super) lexicon: Lexicon,
 }
@@ -44,11 +46,9 @@ pub(super) struct Thing {
     pub borrowers: Vec<u8>,
 }
 
-/// How a topic is mined.
+/// How a grave topic is mined.
 #[derive(Debug)]
 pub(super) struct TopicRules {
-    /// Its opinions decide the topic whatever they are said of, as "filthy" does.
-    pub decides: bool,
     /// The ordinary topic that a grave complaint also counts against.
     pub under: Option<u8>,
     /// Words that show a grave complaint to be about something else.
@@ -107,10 +107,15 @@ impl Domain {
             general: lemmas(&file.general),
             general_for_rus: lemmas(&file.general_for_rus),
             rules: Vec::new(),
+            deciding: 0,
             things: Phrases::default(),
             lexicon: Lexicon::english()?,
         };
         domain.lexicon.add(&file.cues)?;
+        // A general phrase hides the terms inside it, as "bed and breakfast" does.
+        for phrase in file.general.iter().filter(|phrase| phrase.contains(' ')) {
+            domain.things.entry(phrase).get_or_insert_default();
+        }
         for entry in &file.topics {
             domain.add(entry, &file.topics).map_err(|why| Invalid(format!("in topic {:?}, {why}", entry.key)))?;
         }
@@ -146,7 +151,8 @@ impl Domain {
         let mut unless = Phrases::default();
         phrases(&entry.unless)?.iter().for_each(|phrase| *unless.entry(phrase) = Some(()));
 
-        self.rules.push(TopicRules { decides: entry.decides, under, unless });
+        self.deciding |= u128::from(entry.decides) << topic;
+        self.rules.push(TopicRules { under, unless });
         self.topics.push(Topic { label: entry.label.clone().unwrap_or_else(|| key.clone()), key, grave: entry.grave });
         Ok(())
     }

@@ -5,25 +5,14 @@ use std::ops::Range;
 use compact_str::CompactString;
 
 use super::{
-    Domain, Models, Polarity, grave, lemma,
+    Domain, Models, Polarity, grave,
     lexicon::{Force, Sign},
-    polarity,
-    reading::{Link, Mood, Opinion, Reading, Twist},
-    terms,
+    reading::{Link, Opinion, Reading, Twist},
 };
-use crate::text::{Tagged, Words, chances};
+use crate::text::{Tag, Tagged};
 
-/// The chance above which a word is taken as an opinion's target. F1 peaks near half its own value.
-const TERM_CHANCE: f32 = 0.3;
-/// Above this a term is at least being talked about, and is a neutral mention.
-const NEUTRAL_CHANCE: f32 = 0.12;
-/// Logits added where an opinion is plainly said of one of the domain's terms, which the tagger may never have seen.
-const KNOWN_TERM_WEIGHT: f32 = 1.0;
 /// How sure the classifier must be to sign an opinion that has no sign of its own.
-const HINT_CHANCE: f32 = 0.8;
-
-const PLACEHOLDERS: Words =
-    Words::of("nothing none nil na nada anything thing things negative positive comment comments");
+const HINT_CHANCE: f32 = 0.6;
 
 /// A mention, in tokens.
 pub struct Finding {
@@ -35,6 +24,8 @@ pub struct Finding {
     pub sureness: f32,
 }
 
+/// One sentence, and all that is needed to mine it.
+#[derive(Clone, Copy)]
 pub struct Finder<'a> {
     pub models: &'a Models,
     pub domain: &'a Domain,
@@ -42,6 +33,8 @@ pub struct Finder<'a> {
     pub reading: &'a Reading<'a>,
     /// What the field says of whatever it names: praise in `liked`, a complaint in `disliked`.
     pub leaning: Sign,
+    /// The topic of the sentence before, which "it" or "they" may carry on.
+    pub antecedent: Option<u8>,
 }
 
 impl Finder<'_> {
@@ -51,13 +44,11 @@ impl Finder<'_> {
         // A bit for each opinion that some term has accounted for.
         let mut spent = 0_u64;
         let mut ceiling = self.sentence.tokens.len();
-        for head in (0..ceiling).rev() {
-            if head < ceiling
-                && let Some(term) = self.term(head)
-            {
-                let is_judged = term.polarity != Polarity::Neutral;
-                ceiling = if is_judged || self.reading.places[head].is_noun { term.tokens.start } else { head };
-                self.add_term(term, &mut spent, found);
+        while let Some(term) = (0..ceiling).rev().find_map(|head| self.term(head)) {
+            ceiling = term.tokens.start;
+            match term.feature {
+                Some(_) => self.add_term(term, &mut spent, found),
+                None => found.push(term),
             }
         }
         let unspent = self.reading.opinions.iter().enumerate().filter(|(number, _)| spent >> number & 1 == 0);
@@ -66,119 +57,85 @@ impl Finder<'_> {
         found.sort_by_key(|finding| finding.tokens.start);
     }
 
-    fn term(&self, head: usize) -> Option<Finding> {
-        let Self { models, sentence, reading, .. } = *self;
-        if !terms::could_end_term(sentence, reading, head)
-            || reading.places.get(head + 1).is_some_and(|next| next.continues_thing)
-        {
-            return None;
-        }
-        let place = &reading.places[head];
-        let [mut logit] = models.ends.logits(|features| terms::describe_end(sentence, reading, head, features));
-        let own = reading.opinions_of(head);
-        let is_plain =
-            |opinion: &Opinion| opinion.force > Force::Mild && opinion.link < Link::Itself && self.is_asserted(opinion);
-        if place.thing.is_some() && place.is_noun && own.clone().any(is_plain) {
-            logit += KNOWN_TERM_WEIGHT;
-        }
-        let [mut chance] = chances([logit]);
-        let leaning = self.leaning_at(head);
-        if leaning != Sign::Unsigned && self.is_listed_in_field(head) {
-            chance = chance.max(0.7);
-        }
-        if chance < NEUTRAL_CHANCE {
-            return None;
-        }
-        let (tokens, extent_chance) = terms::extent(models, sentence, reading, head, 0);
-        let feature = lemma::of_term(sentence, tokens.clone()).filter(|_| !sentence.is_in(head, &PLACEHOLDERS))?;
-        let is_held = match own.clone().next() {
-            Some(_) => own.clone().any(|opinion| self.is_asserted(opinion)),
-            None => place.mood == Mood::Asserted,
-        };
-        let (polarity, polarity_chance) = match is_held && chance * extent_chance.sqrt() >= TERM_CHANCE {
-            true => polarity::judge(models, sentence, reading, head, leaning),
-            false if place.mood == Mood::Elsewhere || !place.is_noun => return None,
-            false => (Polarity::Neutral, 1.0),
-        };
-        let is_stated = own.clone().any(|opinion| is_plain(opinion) && polarity_of(opinion.sign) == polarity);
-        let sureness = chance.sqrt()
-            * polarity_chance
-            * polarity_chance
-            * if is_stated || leaning != Sign::Unsigned { 1.0 } else { 0.6 };
-        Some(Finding { topic: reading.topic_of(tokens.clone()), tokens, feature: Some(feature), polarity, sureness })
-    }
-
-    /// Adds a term with the topic that its opinions give it, and a second opinion for each other topic or sign.
+    /// Adds a term with the topic that its firmest opinion gives it, and a second opinion for each other firm one.
     fn add_term(&self, mut term: Finding, spent: &mut u64, found: &mut Vec<Finding>) {
-        let head = term.tokens.end - 1;
-        let first = found.len();
-        let is_general = term.feature.as_ref().is_some_and(|feature| self.domain.is_general(feature));
-        let mut chosen: Option<Option<u8>> = None;
-        for (number, opinion) in self.reading.opinions.iter().enumerate() {
-            if opinion.sign == Sign::Unsigned || !self.reading.is_said_of(opinion, head) || !self.is_asserted(opinion) {
-                continue;
-            }
-            let opinion_topic = self.ordinary_topic(opinion);
-            let topic = match opinion_topic {
-                Some(topic) if self.domain.rules[usize::from(topic)].decides || is_general && term.topic.is_none() => {
-                    Some(topic)
-                }
-                _ => term.topic,
-            };
-            if opinion_topic.is_some() && opinion_topic != topic && opinion.link != Link::Attribute {
-                // "The pool is close to the beach" has its own topic, whatever becomes of the pool.
-                continue;
-            }
+        let (head, own_topic, first) = (term.tokens.end - 1, term.topic, found.len());
+        let is_general = own_topic.is_none() && self.is_general(head);
+        let topic_of = |opinion: &Opinion| match self.ordinary_topic(opinion) {
+            Some(topic) if is_general || self.reading.decides(topic) => Some(topic),
+            _ => own_topic,
+        };
+        // These keep their own topic whatever becomes of the term: "the pool is close to town", "nice bed, very clean".
+        let is_apart = |opinion: &Opinion| {
+            let is_remark = opinion.link != Link::Attribute && opinion.tokens.len() > 1;
+            let is_loose = opinion.link == Link::Carried && self.sentence.tag(head + 1) != Tag::Auxiliary;
+            let topic = self.ordinary_topic(opinion);
+            opinion.topic.is_some() && (is_remark && topic != topic_of(opinion) || is_loose && topic != own_topic)
+        };
+        let own = self.reading.opinions.iter().enumerate().filter(|(_, opinion)| {
+            opinion.sign != Sign::Unsigned
+                && self.reading.is_said_of(opinion, head)
+                && self.reading.is_asserted(opinion)
+                && !is_apart(opinion)
+        });
+        let agreeing = own.clone().filter(|(_, opinion)| opinion.sign.polarity() == term.polarity);
+        let firmest = agreeing.min_by_key(|(_, opinion)| (opinion.link == Link::Carried, opinion.force < Force::Firm));
+        if let Some((_, opinion)) = firmest {
+            term.topic = topic_of(opinion);
+        }
+        let term_tokens = term.tokens.clone();
+        found.push(term);
+        for (number, opinion) in own {
+            let was_spent = *spent >> number & 1 == 1;
             *spent |= 1 << number;
-            let polarity = polarity_of(opinion.sign);
-            let is_same = |other: &Finding| other.topic == topic && other.polarity == polarity;
-            if polarity == term.polarity
-                && chosen.is_none_or(|chosen| chosen == topic)
-                && (opinion.force > Force::Mild || opinion.link < Link::Carried)
-            {
-                chosen = Some(topic);
-            } else if self.stands_alone(opinion, topic, &term) && !found[first..].iter().any(is_same) {
+            let (topic, polarity) = (topic_of(opinion), opinion.sign.polarity());
+            let is_firm =
+                (opinion.force > Force::Mild || opinion.sign == Sign::Complaint) && opinion.twist != Twist::Absent;
+            let is_pointed = opinion.link < Link::Carried
+                || opinion.topic.is_some()
+                || opinion.twist == Twist::Sense
+                || opinion.sign == Sign::Complaint && self.sentence.tag(head + 1) == Tag::Auxiliary;
+            if topic.is_none() || !is_firm || !is_pointed || firmest.is_some_and(|(firmest, _)| firmest == number) {
+                continue;
+            }
+            if !found[first..].iter().any(|other| other.topic == topic && other.polarity == polarity) {
                 let sureness = self.sureness_of(opinion);
-                found.push(Finding { tokens: term.tokens.clone(), feature: None, topic, polarity, sureness });
+                found.push(Finding { tokens: term_tokens.clone(), feature: None, topic, polarity, sureness });
+            } else if !was_spent {
+                // "Friendly and helpful" is two opinions, but the term's own mention is the one to quote.
+                found.push(Finding { tokens: opinion.tokens.clone(), feature: None, topic, polarity, sureness: 0.0 });
             }
         }
-        if let Some(topic) = chosen {
-            term.topic = topic;
-        }
-        found.insert(first, term);
-    }
-
-    /// Whether an opinion counts although it is not the one that its term's mention reports.
-    fn stands_alone(&self, opinion: &Opinion, topic: Option<u8>, term: &Finding) -> bool {
-        let is_firm = opinion.force > Force::Mild && opinion.twist != Twist::Absent;
-        let has_own_topic = opinion.topic.is_some() && topic == self.ordinary_topic(opinion);
-        is_firm
-            && topic.is_some()
-            && (has_own_topic || opinion.link < Link::Carried || term.polarity != Polarity::Neutral)
     }
 
     /// An opinion that no term accounts for counts if it names a topic: "Spotless!".
     fn add_unattached(&self, opinion: &Opinion, found: &mut Vec<Finding>) {
-        let Some(topic) = self.ordinary_topic(opinion).filter(|_| self.is_asserted(opinion)) else { return };
+        if !self.reading.is_asserted(opinion) {
+            return;
+        }
+        let Some(topic) = self.ordinary_topic(opinion) else { return found.extend(self.inferred(opinion, found)) };
         let (polarity, sureness) = match opinion.sign {
-            Sign::Unsigned => {
-                let head = opinion.tokens.end - 1;
-                let (polarity, chance) =
-                    polarity::judge(self.models, self.sentence, self.reading, head, self.leaning_at(head));
-                if polarity == Polarity::Neutral || chance < HINT_CHANCE {
-                    return;
+            Sign::Unsigned => match self.judge(opinion.tokens.end - 1) {
+                (polarity, chance) if polarity != Polarity::Neutral && chance >= HINT_CHANCE => {
+                    (polarity, chance * 0.35)
                 }
-                (polarity, chance * 0.4)
-            }
-            sign => (polarity_of(sign), self.sureness_of(opinion)),
+                _ => return,
+            },
+            sign => (sign.polarity(), self.sureness_of(opinion)),
         };
-        let is_of_stranger = opinion.link == Link::Attribute
-            && !self.domain.rules[usize::from(topic)].decides
-            && opinion
-                .target
-                .is_some_and(|target| self.reading.topic_of(target..target + 1).is_some_and(|own| own != topic));
+        // "A helpful map" says nothing of the staff.
+        let is_of_stranger = (opinion.link == Link::Attribute
+            || opinion.link == Link::Subject && opinion.tokens.len() == 1)
+            && !self.reading.decides(topic)
+            && opinion.target.is_some_and(|target| {
+                let is_general = self.is_general(target);
+                self.reading
+                    .topic_of(target..target + 1)
+                    .map_or(!is_general && opinion.tokens.len() == 1, |own| own != topic)
+            });
         let is_repeat = found.iter().any(|other| other.topic == Some(topic) && other.polarity == polarity);
-        if !is_repeat && !is_of_stranger {
+        let sureness = if is_repeat { 0.0 } else { sureness };
+        if !(is_of_stranger || is_repeat && opinion.sign == Sign::Unsigned) {
             found.push(Finding {
                 tokens: opinion.tokens.clone(),
                 feature: None,
@@ -189,53 +146,41 @@ impl Finder<'_> {
         }
     }
 
+    /// An opinion whose topic is only that of a word near it, or of the sentence before: "Our room was at the back.
+    /// It was tiny." It counts, but is too unsure to quote.
+    fn inferred(&self, opinion: &Opinion, found: &[Finding]) -> Option<Finding> {
+        let (sentence, tokens) = (self.sentence, opinion.tokens.clone());
+        let is_of_pronoun = (sentence.is(0, "it") || sentence.is(0, "they"))
+            && sentence.tag(1) == Tag::Auxiliary
+            && sentence.tags[tokens.start] == Tag::Adjective
+            && self.reading.places[tokens.start].clause == 0
+            && sentence.tag(tokens.end) != Tag::Particle;
+        let topic = match opinion.target {
+            _ if opinion.topic.is_some() || opinion.force == Force::Faint => None,
+            Some(target) if self.is_plain(opinion) && !found.iter().any(|other| other.tokens.contains(&target)) => {
+                self.reading.topic_of(target..target + 1).or_else(|| self.topic_after(target))
+            }
+            Some(_) => None,
+            None => self.antecedent.filter(|_| is_of_pronoun),
+        }?;
+        Some(Finding { tokens, feature: None, topic: Some(topic), polarity: opinion.sign.polarity(), sureness: 0.0 })
+    }
+
     /// A grave complaint's place among the ordinary topics is the one that it is under.
     fn ordinary_topic(&self, opinion: &Opinion) -> Option<u8> {
         let topic = usize::from(opinion.topic?);
-        match self.domain.topics()[topic].grave {
-            true => self.domain.rules[topic]
-                .under
-                .filter(|_| grave::is_reported(self.domain, self.sentence, self.reading, opinion)),
-            false => opinion.topic,
+        if !self.domain.topics()[topic].grave {
+            return opinion.topic;
         }
+        self.domain.rules[topic].under.filter(|_| grave::is_reported(self.domain, self.sentence, self.reading, opinion))
     }
 
     fn sureness_of(&self, opinion: &Opinion) -> f32 {
         let directness = match opinion.link {
-            Link::Attribute | Link::Subject => 0.75,
-            Link::None if self.sentence.tokens.len() < 8 => 0.7,
-            _ => 0.5,
+            Link::Attribute | Link::Subject => 0.7,
+            Link::None if self.sentence.tokens.len() < 8 => 0.65,
+            _ => 0.45,
         };
-        directness * if opinion.twist == Twist::Negated { 0.8 } else { 1.0 }
+        directness * if opinion.twist == Twist::Negated || opinion.force < Force::Firm { 0.7 } else { 1.0 }
     }
-
-    fn is_asserted(&self, opinion: &Opinion) -> bool {
-        self.reading.mood(opinion) == Mood::Asserted
-    }
-
-    /// The field's leaning, unless the word is in a part such as "nothing about the room".
-    fn leaning_at(&self, at: usize) -> Sign {
-        if self.leaning == Sign::Unsigned {
-            return Sign::Unsigned;
-        }
-        let is_denied = self.reading.places[at].part == 0
-            && self.sentence.is_in(0, &PLACEHOLDERS)
-            && !self.sentence.is(0, "things");
-        if is_denied { Sign::Unsigned } else { self.leaning }
-    }
-
-    /// Whether a noun is one that a `liked` or `disliked` field simply names: "Breakfast, the pool".
-    fn is_listed_in_field(&self, head: usize) -> bool {
-        let places = &self.reading.places;
-        let mut clause = (0..head).rev().take_while(|&at| places[at].clause == places[head].clause);
-        let is_narrated = clause.any(|at| {
-            use crate::text::Tag::{Preposition, Verb};
-            matches!(self.sentence.tags[at], Verb | Preposition) && !places[at].is_cue && !places[at].is_noun
-        });
-        places[head].list.is_some() && !is_narrated && (places[head].thing.is_some() || places.len() <= 8)
-    }
-}
-
-fn polarity_of(sign: Sign) -> Polarity {
-    polarity::POLARITIES[sign as usize]
 }

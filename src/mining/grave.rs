@@ -8,12 +8,15 @@ use super::{
 };
 use crate::text::{Tagged, Words};
 
-const DENIALS: Words = Words::of("no not never nothing none without nor zero neither free any");
+const DENIALS: Words = Words::of("no not never nothing none non nobody noone without nor zero neither");
+/// "Couldn't sleep for the roaches" denies only the sleep.
+const DENIAL_ENDS: Words = Words::of("for and due because");
 /// Words that make it a topic of talk, not an event: "reviews about roaches", "the bed bug scare".
 const HEARSAY: Words = Words::of(
-    "review reviews reviewer reviewers read reading rumour rumours rumor rumors heard stories scare epidemic news \
+    "review reviews reviewer reviewers poster posters read reading rumour rumours rumor rumors heard stories scare epidemic news \
      prevent prevention worry worries worried fear fears afraid case expect would",
 );
+const SEARCHES: Words = Words::of("check checked checking inspect inspected searched looked examined tested sprayed");
 const LATER_DENIALS: Words = Words::of("not never none nowhere no");
 
 pub fn find(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, found: &mut Vec<Finding>) {
@@ -31,17 +34,17 @@ pub fn find(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, found
 pub fn is_reported(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, opinion: &Opinion) -> bool {
     let (places, place) = (&reading.places, &reading.places[opinion.tokens.start]);
     let before = || (0..opinion.tokens.start).rev().take_while(|&at| places[at].part == place.part);
+    let is_in_list = (0..places.len()).any(|at| sentence.is(at, "or") || sentence.is(at, "nor"));
     let is_denied = before()
-        .take_while(|&at| {
-            places[at].clause == place.clause
-                || at + 6 > opinion.tokens.start && sentence.is(at + 1, ",") && places[at].is_reversed
-        })
-        .take_while(|&at| !sentence.is(at, "for") && !sentence.is(at, "and") && !sentence.is(at, "due"))
+        .take_while(|&at| places[at].clause == place.clause || is_in_list)
+        .take_while(|&at| !sentence.is_in(at, &DENIAL_ENDS))
         .any(|at| sentence.is_in(at, &DENIALS) && places[at].is_cue);
     let is_denied_later = (opinion.tokens.end..places.len().min(opinion.tokens.end + 3))
         .take_while(|&at| places[at].clause == place.clause && !sentence.is(at, "and"))
         .any(|at| sentence.is_in(at, &LATER_DENIALS));
     let is_hearsay = before().take(8).chain([opinion.tokens.end]).any(|at| sentence.is_in(at, &HEARSAY));
+    let is_sought =
+        sentence.is(opinion.tokens.start.wrapping_sub(1), "for") && before().any(|at| sentence.is_in(at, &SEARCHES));
     let last = sentence.tokens.len() - 1;
     let is_question = sentence.is(last, "?") && !sentence.is(last.wrapping_sub(1), "!");
     let unless = opinion.topic.map(|topic| &domain.rules[usize::from(topic)].unless);
@@ -50,5 +53,5 @@ pub fn is_reported(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>
     opinion.sign == Sign::Complaint
         && opinion.twist != Twist::Wanting
         && place.mood == Mood::Asserted
-        && !(is_denied || is_denied_later || is_hearsay || is_question || is_excepted)
+        && !(is_denied || is_denied_later || is_hearsay || is_sought || is_question || is_excepted)
 }

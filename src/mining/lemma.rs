@@ -16,23 +16,26 @@ pub fn of_noun(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
     {
         return None;
     }
-    let lemma: CompactString = match word.bytes().all(|byte| byte.is_ascii_lowercase()) {
-        true => noun_lemma(word).into(),
-        false => noun_lemma(&CompactString::from_str_to_lowercase(word)).into(),
-    };
-    (lemma.len() <= LONGEST_NAME && lemma.chars().all(|c| !c.is_control() && !c.is_whitespace())).then_some(lemma)
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return Some(noun_lemma(word).as_ref().into());
+    }
+    let lemma = CompactString::from(noun_lemma(&lower_case(word)));
+    (lemma.len() <= LONGEST_NAME && lemma.chars().all(char::is_alphanumeric)).then_some(lemma)
 }
 
 /// A name or an adjective, in lower case.
 pub fn of_descriptor(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
     let word = matches!(sentence.tags[at], Tag::Name | Tag::Adjective).then(|| sentence.word(at))?;
     let is_plain = (2..=LONGEST_NAME).contains(&word.len()) && word.chars().all(|c| c.is_alphabetic() || c == '-');
-    is_plain.then(|| CompactString::from_str_to_lowercase(word))
+    is_plain.then(|| lower_case(word))
 }
 
 /// A term's words in lower case with single spaces, the last as its lemma: "Check-ins" gives "check in".
 pub fn of_term(sentence: &Tagged<'_>, term: Range<usize>) -> Option<CompactString> {
     let head = term.end - 1;
+    if term.start == head {
+        return of_noun(sentence, head);
+    }
     let mut name = CompactString::default();
     for at in term.start..head {
         if sentence.tokens[at].shape == Shape::Number || sentence.tags[at] == Tag::Number || sentence.is(at, "'s") {
@@ -50,4 +53,13 @@ pub fn of_term(sentence: &Tagged<'_>, term: Range<usize>) -> Option<CompactStrin
         None => return None,
     }
     (name.len() <= LONGEST_NAME).then_some(name)
+}
+
+fn lower_case(word: &str) -> CompactString {
+    if !word.is_ascii() {
+        return CompactString::from_str_to_lowercase(word);
+    }
+    let mut lower = CompactString::new(word);
+    lower.make_ascii_lowercase();
+    lower
 }

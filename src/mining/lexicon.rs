@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::Polarity;
 use crate::{
     record::Invalid,
     text::{Key, KeyMap, Phrases, spellings},
@@ -27,6 +28,7 @@ pub enum Cue {
     Wish,
     Modal,
     Contrast,
+    Exception,
     Unreal,
     Elsewhere,
     Here,
@@ -41,6 +43,7 @@ pub struct Stance {
     pub topic: Option<u8>,
 }
 
+/// In the order of the polarity model's classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sign {
     Praise,
@@ -51,12 +54,22 @@ pub enum Sign {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Force {
+    /// "Adequate": hardly praise, although "not adequate" is a complaint.
+    Faint,
     Mild,
     Firm,
     Idiom,
 }
 
 impl Sign {
+    pub fn polarity(self) -> Polarity {
+        match self {
+            Self::Praise => Polarity::Positive,
+            Self::Complaint => Polarity::Negative,
+            Self::Unsigned => Polarity::Neutral,
+        }
+    }
+
     pub fn opposite(self) -> Self {
         match self {
             Self::Praise => Self::Complaint,
@@ -71,6 +84,7 @@ impl Sign {
 pub struct CueLists {
     praise: Vec<String>,
     mild_praise: Vec<String>,
+    faint_praise: Vec<String>,
     idioms_of_praise: Vec<String>,
     complaints: Vec<String>,
     mild_complaints: Vec<String>,
@@ -81,6 +95,7 @@ pub struct CueLists {
     wishes: Vec<String>,
     modals: Vec<String>,
     contrasts: Vec<String>,
+    exceptions: Vec<String>,
     unreal: Vec<String>,
     elsewhere: Vec<String>,
     here: Vec<String>,
@@ -103,6 +118,7 @@ impl Lexicon {
             (&lists.far_negators, Cue::FarNegator),
             (&lists.modals, Cue::Modal),
             (&lists.contrasts, Cue::Contrast),
+            (&lists.exceptions, Cue::Exception),
             (&lists.unreal, Cue::Unreal),
             (&lists.elsewhere, Cue::Elsewhere),
             (&lists.here, Cue::Here),
@@ -113,6 +129,7 @@ impl Lexicon {
             phrases(patterns)?.iter().for_each(|phrase| *self.cues.entry(phrase) = Some(cue));
         }
         for (patterns, sign, force) in [
+            (&lists.faint_praise, Sign::Praise, Force::Faint),
             (&lists.mild_praise, Sign::Praise, Force::Mild),
             (&lists.mild_complaints, Sign::Complaint, Force::Mild),
             (&lists.praise, Sign::Praise, Force::Firm),

@@ -83,7 +83,7 @@ impl Miner {
             Field::Disliked => Sign::Complaint,
             Field::Title | Field::Text => Sign::Unsigned,
         };
-        let mut findings = Vec::new();
+        let (mut findings, mut antecedent) = (Vec::new(), None);
         passage.read(&self.models.tags, &self.domain, |tagged, reading| {
             let (sentence, tokens, nouns_before) =
                 (analysis.sentences.len() as u32, tagged.tokens, analysis.nouns.len());
@@ -92,8 +92,9 @@ impl Miner {
                 analysis.nouns.extend(lemma::of_noun(tagged, at).map(noun));
             }
             analysis.descriptors.extend((0..tokens.len()).filter_map(|at| lemma::of_descriptor(tagged, at)));
-            Finder { models: &self.models, domain: &self.domain, sentence: tagged, reading, leaning }
+            Finder { models: &self.models, domain: &self.domain, sentence: tagged, reading, leaning, antecedent }
                 .find(&mut findings);
+            antecedent = reading.opening_topic();
             analysis.mentions.extend(findings.iter().map(|finding| Mention {
                 sentence,
                 start: tokens[finding.tokens.start].start,

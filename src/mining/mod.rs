@@ -14,8 +14,12 @@ mod quotable;
 mod reading;
 mod terms;
 pub mod training;
+mod verdict;
 
 pub use analysis::{Analysis, Mention, Noun, Polarity, Sentence};
 pub use domain::{Domain, Topic};
 pub use miner::Miner;
 use models::Models;
+
+#[cfg(test)]
+mod tests;

@@ -1,63 +1,14 @@
-//! The polarity classifier: is what a sentence says of one word praise, a complaint or neither?
+//! The polarity classifier's features: is what a sentence says of one word praise, a complaint or neither?
 
 use super::{
-    Models, Polarity,
     lexicon::{Force, Sign},
-    reading::{Link, Mood, Opinion, Reading, Twist},
+    reading::{Mood, Reading},
     terms::{bucket, offset},
 };
-use crate::text::{Features, Key, Tag, Tagged, chances};
-
-/// The order of the model's classes.
-pub const POLARITIES: [Polarity; 3] = [Polarity::Positive, Polarity::Negative, Polarity::Neutral];
+use crate::text::{Features, Key, Tag, Tagged};
 
 /// Tokens either side of a word that are read.
 const WINDOW: usize = 12;
-/// Logits added for a rule that labelled data is too thin to teach, such as a wish or an idiom.
-const RULE_WEIGHT: f32 = 4.0;
-/// Logits added to complaints. They are a fifth of the labels, and missing one costs more than missing praise.
-const COMPLAINT_WEIGHT: f32 = 0.5;
-/// Logits added by a `liked` or `disliked` field.
-const FIELD_WEIGHT: f32 = 5.0;
-/// How much likelier one of praise and complaint must be than the other.
-const CLEAR_SHARE: f32 = 0.6;
-
-/// The polarity of the word at `head` and its chance. `leaning` is what the review's field says of it.
-pub fn judge(
-    models: &Models,
-    sentence: &Tagged<'_>,
-    reading: &Reading<'_>,
-    head: usize,
-    leaning: Sign,
-) -> (Polarity, f32) {
-    let mut logits = models.polarity.logits(|features| describe(sentence, reading, head, features));
-    logits[Sign::Complaint as usize] += COMPLAINT_WEIGHT;
-    let own = || reading.opinions_of(head).filter(|opinion| reading.mood(opinion) == Mood::Asserted);
-    if let Some(ruling) =
-        own().find(|opinion| is_ruling(opinion)).filter(|ruling| own().all(|other| other.sign == ruling.sign))
-    {
-        logits[ruling.sign as usize] += RULE_WEIGHT;
-    }
-    let is_overruled = own().any(|opinion| opinion.sign != leaning && opinion.force > Force::Mild)
-        && own().all(|opinion| opinion.sign != leaning);
-    if leaning != Sign::Unsigned && !is_overruled {
-        let highest = logits.into_iter().fold(f32::MIN, f32::max);
-        logits[leaning as usize] = (logits[leaning as usize] + FIELD_WEIGHT).max(highest + 1.0);
-    }
-    let [praise, complaint, neither] = chances(logits);
-    let (polarity, chance) =
-        if praise > complaint { (Polarity::Positive, praise) } else { (Polarity::Negative, complaint) };
-    if chance < neither || chance < CLEAR_SHARE * (praise + complaint) {
-        (Polarity::Neutral, neither)
-    } else {
-        (polarity, chance)
-    }
-}
-
-fn is_ruling(opinion: &Opinion) -> bool {
-    opinion.link < Link::Carried
-        && (opinion.force == Force::Idiom || opinion.force == Force::Firm && opinion.twist != Twist::None)
-}
 
 #[inline(always)]
 pub fn describe(sentence: &Tagged<'_>, reading: &Reading<'_>, head: usize, features: &mut impl Features) {

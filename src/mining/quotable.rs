@@ -9,8 +9,11 @@ use super::{
 use crate::text::{Shape, Tag, Tagged, Words};
 
 const LONGEST_QUOTE: usize = 350;
+/// Below this, too many quotes are wrong for showing one to be better than showing none.
+const LEAST_CLARITY: f32 = 0.2;
 /// Digits in a row, give or take spaces and dashes, that make a phone number.
 const PHONE_DIGITS: usize = 7;
+const DATE_DIGITS: usize = 8;
 
 /// Openings that lean on the sentence before.
 const LEANING_OPENERS: Words = Words::of(
@@ -28,6 +31,7 @@ pub fn readability(sentence: &Tagged<'_>) -> u8 {
     for (token, entry) in tokens.iter().zip(sentence.entries) {
         match token.shape {
             Shape::Link => return 0,
+            _ if token.is("www") || token.is("http") => return 0,
             Shape::Number if holds_phone_number(&sentence.text[token.start as usize..last.end as usize]) => return 0,
             Shape::Mark if holds_markup(&sentence.text[token.bytes()]) => return 0,
             Shape::Mark => brackets += i32::from(token.is("(")) - i32::from(token.is(")")),
@@ -61,14 +65,16 @@ fn holds_markup(mark: &str) -> bool {
     mark.contains(['<', '>', '{', '}', '@', '\u{fffd}']) && mark != "@" || mark.starts_with('&') && mark.ends_with(';')
 }
 
-/// Whether the text starts with one. Dates and ranges of years are too short or hold other marks.
+/// Whether the text starts with one.
 fn holds_phone_number(text: &str) -> bool {
     let run =
         &text[..text.bytes().take(40).take_while(|byte| byte.is_ascii_digit() || b" -.()".contains(byte)).count()];
-    run.bytes().filter(u8::is_ascii_digit).count() >= PHONE_DIGITS
+    let is_year = |group: &str| group.len() == 4 && (group.starts_with("19") || group.starts_with("20"));
+    let digits = run.bytes().filter(u8::is_ascii_digit).count();
+    digits > DATE_DIGITS || digits >= PHONE_DIGITS && !run.split(|c: char| !c.is_ascii_digit()).any(is_year)
 }
 
-/// From 1 to 100: how sure the finding is, less whatever in the sentence would muddle it for a reader.
+/// From 0 to 100: how sure the finding is, less whatever in the sentence would muddle it for a reader.
 pub fn clarity(finding: &Finding, all: &[Finding], reading: &Reading<'_>) -> u8 {
     let against = match finding.polarity {
         Polarity::Positive => Sign::Complaint,
@@ -84,8 +90,8 @@ pub fn clarity(finding: &Finding, all: &[Finding], reading: &Reading<'_>) -> u8 
         (reading.opinions.iter().any(|opinion| opinion.sign == against), 0.9),
         (reading.places.iter().any(|place| place.mood != Mood::Asserted), 0.75),
         (reading.places.last().is_some_and(|place| place.part > 0), 0.9),
-        (true, 0.93_f32.powi(other_topics.count() as i32)),
+        (true, 0.93_f32.powi(other_topics.filter(|other| other.sureness > 0.0).count() as i32)),
     ];
     let clarity = doubts.iter().filter(|(applies, _)| *applies).fold(finding.sureness, |left, (_, kept)| left * kept);
-    (clarity * 100.0).clamp(1.0, 100.0) as u8
+    if clarity < LEAST_CLARITY { 0 } else { (clarity * 100.0) as u8 }
 }

@@ -11,26 +11,30 @@ use crate::text::{EndsTerms, Features, Key, Shape, Tag, Tagged, chances};
 
 const LONGEST_TERM: usize = 5;
 
+/// Whether a word is worth asking the tagger about. Most are not, and asking is most of what mining costs.
+#[inline]
 pub fn could_end_term(sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize) -> bool {
-    sentence.tokens[at].is_word()
-        && match sentence.entries[at].ends_terms {
-            EndsTerms::Never => reading.places[at].thing.is_some() && reading.places[at].is_noun,
-            EndsTerms::AsNoun => reading.places[at].is_noun || sentence.tags[at] == Tag::Noun,
-            EndsTerms::Often => true,
-        }
+    let place = &reading.places[at];
+    let is_noun = place.is_noun || sentence.tags[at] == Tag::Noun;
+    let is_judged = || reading.opinions_of(at).next().is_some();
+    let is_likely = match sentence.entries[at].ends_terms {
+        EndsTerms::Often => is_noun || sentence.tags[at] == Tag::Verb || place.thing.is_some() || is_judged(),
+        _ if !is_noun => false,
+        _ if place.thing.is_some() => true,
+        EndsTerms::AsNoun => place.list.is_some() || is_judged(),
+        EndsTerms::WhenJudged => is_judged(),
+        EndsTerms::Never => false,
+    };
+    is_likely && sentence.tokens[at].is_word() && !reading.places.get(at + 1).is_some_and(|next| next.continues_thing)
 }
 
-/// The tokens of the term that ends at `head`, none before `floor`, and the chance that they are the right ones.
-pub fn extent(
-    models: &Models,
-    sentence: &Tagged<'_>,
-    reading: &Reading<'_>,
-    head: usize,
-    floor: usize,
-) -> (Range<usize>, f32) {
+/// The tokens of the term that ends at `head`, and the chance that they are the right ones.
+pub fn extent(models: &Models, sentence: &Tagged<'_>, reading: &Reading<'_>, head: usize) -> (Range<usize>, f32) {
     let (mut start, mut sureness) = (head, 1.0);
-    while start > floor && head - start + 1 < LONGEST_TERM {
-        if matches!(sentence.tokens[start - 1].shape, Shape::Link | Shape::Break) {
+    while start > 0 && head - start + 1 < LONGEST_TERM {
+        let is_apart = reading.places[start - 1].clause != reading.places[head].clause
+            || sentence.tags[start - 1] == Tag::Determiner && sentence.tokens[start - 1].shape != Shape::Lower;
+        if is_apart || matches!(sentence.tokens[start - 1].shape, Shape::Link | Shape::Break) {
             break;
         }
         let [joins] =
@@ -44,7 +48,7 @@ pub fn extent(
     let is_loose = |at: usize| {
         matches!(
             sentence.tags[at],
-            Tag::Punctuation | Tag::Conjunction | Tag::Determiner | Tag::Preposition | Tag::Particle
+            Tag::Punctuation | Tag::Conjunction | Tag::Determiner | Tag::Preposition | Tag::Particle | Tag::Symbol
         )
     };
     ((start..head).find(|&at| !is_loose(at)).unwrap_or(head)..head + 1, sureness)
@@ -121,9 +125,14 @@ pub fn describe_end(sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize, fea
     features.put("judged", Key(strongest as u64).with(reading.opinions.len().min(3)));
     features.put("word, judged", word.with(strongest));
     features.put("broad, judged", broad.with(strongest));
-    for near in at.saturating_sub(6)..sentence.tokens.len().min(at + 7) {
-        features.put("near", cluster(near).with((near > at).into()));
-    }
+    let governor =
+        (0..first).rev().find(|&at| !matches!(sentence.tags[at], Tag::Determiner | Tag::Adjective | Tag::Adverb));
+    let governor = governor.unwrap_or(usize::MAX);
+    features.put("governor, judged", sentence.key(governor).with(strongest));
+    features.put("word, governor", word.with(sentence.tag(governor) as usize).with(sentence.tag(at + 1) as usize));
+    let is_repeated = sentence.tokens[..at].iter().any(|earlier| earlier.key == word);
+    let nouns_before = reading.places[..first].iter().filter(|place| place.list.is_some()).count();
+    features.put("rank", Key(nouns_before.min(3) as u64).with(strongest).with(is_repeated.into()));
 }
 
 /// Whether the word at `at` belongs to the term that runs from just after it to `head`.

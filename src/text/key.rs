@@ -12,6 +12,7 @@ impl Key {
     pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
 
     /// The key of a word that is in lower case already.
+    #[inline(always)]
     pub const fn of(word: &str) -> Self {
         let (mut key, mut at) = (Self::EMPTY, 0);
         while at < word.len() {
@@ -31,16 +32,19 @@ impl Key {
     }
 
     /// One step of FNV-1a.
+    #[inline(always)]
     pub const fn push(self, byte: u8) -> Self {
         Self((self.0 ^ byte as u64).wrapping_mul(0x0100_0000_01b3))
     }
 
     /// The key of this and then `next`.
+    #[inline(always)]
     pub const fn then(self, next: Self) -> Self {
         Self((self.0.rotate_left(23) ^ next.0).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
     /// The key of this and a small number, such as a class or a distance.
+    #[inline(always)]
     pub const fn with(self, number: usize) -> Self {
         self.then(Self(number as u64))
     }

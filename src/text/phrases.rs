@@ -5,10 +5,13 @@ use super::{Key, KeyMap, Token, tokenise};
 /// The most spellings that one pattern may stand for.
 const MOST_SPELLINGS: usize = 5000;
 const LONGEST_PHRASE: usize = 12;
+const FILTER_WORDS: usize = 4096;
 
 #[derive(Debug)]
 pub struct Phrases<T> {
     nodes: KeyMap<Node<T>>,
+    /// A bit for each node, small enough to stay in the cache and turn most words away.
+    filter: Box<[u64; FILTER_WORDS]>,
 }
 
 /// What a run of words means, and whether some longer phrase starts with it.
@@ -20,7 +23,7 @@ struct Node<T> {
 
 impl<T> Default for Phrases<T> {
     fn default() -> Self {
-        Self { nodes: KeyMap::default() }
+        Self { nodes: KeyMap::default(), filter: Box::new([0; FILTER_WORDS]) }
     }
 }
 
@@ -41,13 +44,22 @@ impl<T> Phrases<T> {
     }
 
     fn node(&mut self, path: Key) -> &mut Node<T> {
+        let (word, bit) = filter_place(path);
+        self.filter[word] |= bit;
         self.nodes.entry(path).or_insert(Node { meaning: None, continues: false })
     }
 
+    #[inline(always)]
+    fn get(&self, path: Key) -> Option<&Node<T>> {
+        let (word, bit) = filter_place(path);
+        if self.filter[word] & bit == 0 { None } else { self.nodes.get(&path) }
+    }
+
     /// The longest phrase that `tokens` start with: its length in tokens, and its meaning.
+    #[inline(always)]
     pub fn longest(&self, tokens: &[Token]) -> Option<(usize, &T)> {
         let mut path = tokens.first()?.key;
-        let mut node = self.nodes.get(&path)?;
+        let mut node = self.get(path)?;
         let mut found = node.meaning.as_ref().map(|meaning| (1, meaning));
         for (at, token) in tokens.iter().enumerate().skip(1) {
             if !node.continues {
@@ -57,12 +69,16 @@ impl<T> Phrases<T> {
                 continue;
             }
             path = path.then(token.key);
-            let Some(next) = self.nodes.get(&path) else { break };
+            let Some(next) = self.get(path) else { break };
             node = next;
             found = node.meaning.as_ref().map(|meaning| (at + 1, meaning)).or(found);
         }
         found
     }
+}
+
+fn filter_place(path: Key) -> (usize, u64) {
+    ((path.0 >> 40) as usize % FILTER_WORDS, 1 << (path.0 % 64))
 }
 
 /// Every phrase that a pattern stands for: `a|b` is either word, and `a?` may be left out. `_` joins words into one

@@ -17,14 +17,26 @@ const OPENERS: Words = Words::of(
 /// Words that no sentence ends with, as in "we stayed at The Grand".
 const DANGLERS: Words = Words::of(
     "at to of in the and from for a with on by called is was as or that near like see than but were are recommend \
-    chose booked loved about",
+    chose booked loved about worth our my their speak spoke",
 );
+/// "I stayed" opens many reviews straight after their title, but not in "the hotel I stayed in".
+const NARRATIVE_VERBS: Words = Words::of("stayed recently spent travelled traveled visited");
+const NARRATED: Words =
+    Words::of("hotel hotels place room time year week night when where which so because wife husband");
 const SUBJECTS: Words = Words::of("the we i it there they our my");
 const CONNECTIVES: Words = Words::of("but however although also so and");
+
+/// Some sites strip all punctuation, which leaves a capital as the only sign of a new sentence.
+#[derive(Clone, Copy, PartialEq)]
+enum Capitals {
+    MayBeNames,
+    StandForStops,
+}
 
 /// The sentences as ranges of tokens, each starting with something other than punctuation.
 pub fn sentences(tokens: &[Token]) -> Vec<Range<usize>> {
     let mut found = Vec::with_capacity(tokens.len() / 10 + 1);
+    let capitals = if tokens.iter().any(is_stop) { Capitals::MayBeNames } else { Capitals::StandForStops };
     let mut start = 0;
     while start < tokens.len() {
         if is_filler(tokens, start) {
@@ -32,7 +44,7 @@ pub fn sentences(tokens: &[Token]) -> Vec<Range<usize>> {
             continue;
         }
         let window = &tokens[start..tokens.len().min(start + LONGEST + 2)];
-        let length = match (1..window.len()).find(|&at| starts_sentence(window, at)) {
+        let length = match (1..window.len()).find(|&at| starts_sentence(window, at, capitals)) {
             Some(length) => length,
             None if window.len() > LONGEST => likeliest_seam(window),
             None => window.len(),
@@ -55,7 +67,7 @@ fn is_stop(token: &Token) -> bool {
     token.is(".") || token.is("!") || token.is("?")
 }
 
-fn starts_sentence(tokens: &[Token], at: usize) -> bool {
+fn starts_sentence(tokens: &[Token], at: usize, capitals: Capitals) -> bool {
     let (last, token) = (&tokens[at - 1], &tokens[at]);
     if token.shape == Shape::Break {
         let continues = tokens.get(at + 1).is_some_and(|next| next.shape == Shape::Lower);
@@ -63,7 +75,7 @@ fn starts_sentence(tokens: &[Token], at: usize) -> bool {
         return !is_wrapped;
     }
     if last.shape != Shape::Mark {
-        return token.is("•") || at >= 2 && starts_unpunctuated(last, token, tokens.get(at + 1));
+        return token.is("•") || at >= 2 && starts_unpunctuated(last, token, tokens.get(at + 1), capitals);
     }
     let closes = |token: &Token, last: &Token| (token.is(")") || token.is("\"")) && token.start == last.end;
     if is_stop(last) {
@@ -72,11 +84,14 @@ fn starts_sentence(tokens: &[Token], at: usize) -> bool {
     at >= 2 && is_stop(&tokens[at - 2]) && closes(last, &tokens[at - 2]) && token.shape != Shape::Lower
 }
 
-fn starts_unpunctuated(last: &Token, token: &Token, next: Option<&Token>) -> bool {
-    token.shape == Shape::Capitalised
-        && next.is_some_and(|next| next.shape == Shape::Lower || last.shape == Shape::Lower && token.is("the"))
-        && OPENERS.has(token)
-        && !DANGLERS.has(last)
+fn starts_unpunctuated(last: &Token, token: &Token, next: Option<&Token>, capitals: Capitals) -> bool {
+    let Some(next) = next.filter(|_| token.shape == Shape::Capitalised) else { return false };
+    let opens = match token.is("i") {
+        true => NARRATIVE_VERBS.has(next) && !NARRATED.has(last),
+        false if OPENERS.has(token) => next.shape == Shape::Lower || SUBJECTS.has(token) && next.is_word(),
+        false => capitals == Capitals::StandForStops && last.shape == Shape::Lower && next.shape == Shape::Lower,
+    };
+    opens && !DANGLERS.has(last)
 }
 
 fn is_abbreviated(word: &Token, stop: &Token, next: &Token) -> bool {
@@ -124,6 +139,7 @@ mod tests {
         assert_eq!(split("Nice bed.Awful food!!! Why?"), ["Nice bed.", "Awful food!!!", "Why?"]);
         assert_eq!(split("- clean<br>- quiet\n* cheap"), ["clean", "quiet", "cheap"]);
         assert_eq!(split("Great value We stayed at The Grand"), ["Great value", "We stayed at The Grand"]);
+        assert_eq!(split("Bath not clean Beds too hard"), ["Bath not clean", "Beds too hard"]);
         assert_eq!(split("Fine (for one night.) Go."), ["Fine (for one night.)", "Go."]);
     }
 

@@ -18,7 +18,7 @@ pub enum Shape {
     Lower,
     Capitalised,
     Capitals,
-    /// Anything that starts with a digit. All share one key.
+    /// Anything that starts with a digit. Those under 20 share one key, and the rest another.
     Number,
     /// Punctuation or an emoji. A run of one mark is one token.
     Mark,
@@ -79,7 +79,10 @@ impl<'a> Scanner<'a> {
     fn word(&mut self) {
         let rest = &self.text.as_bytes()[self.at..];
         let (mut key, mut length) = (Key::EMPTY, 0);
-        while let Some(byte) = rest.get(length).filter(|byte| byte.is_ascii_alphanumeric()) {
+        while let Some(&byte) = rest.get(length) {
+            if !byte.is_ascii_lowercase() && (!byte.is_ascii_alphanumeric() || is_glued(rest, length)) {
+                break;
+            }
             key = key.push(byte | 0x20);
             length += 1;
         }
@@ -104,7 +107,9 @@ impl<'a> Scanner<'a> {
             b'.' | b',' | b':' => rest[at - 1].is_ascii_digit() && rest.get(at + 1).is_some_and(u8::is_ascii_digit),
             byte => byte.is_ascii_alphanumeric(),
         };
-        self.push((1..rest.len()).find(|&at| !continues(at)).unwrap_or(rest.len()), Key::of("0"), Shape::Number);
+        let is_large = matches!(rest, [b'2'..=b'9', b'0'..=b'9', ..] | [_, b'0'..=b'9', b'0'..=b'9', ..]);
+        let key = if is_large { Key::of("20") } else { Key::of("0") };
+        self.push((1..rest.len()).find(|&at| !continues(at)).unwrap_or(rest.len()), key, Shape::Number);
     }
 
     fn other(&mut self) {
@@ -161,6 +166,12 @@ impl<'a> Scanner<'a> {
         }
         self.push(end - self.at, Key::of("://"), Shape::Link);
     }
+}
+
+/// Whether a new word starts at `at` although a line break before it was lost: "cleanStaff", "poor2".
+fn is_glued(word: &[u8], at: usize) -> bool {
+    let starts_word = word[at].is_ascii_digit() || word.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+    at > 2 && word[0].is_ascii_lowercase() && word[at - 1].is_ascii_lowercase() && starts_word
 }
 
 fn is_in_word(c: char) -> bool {
@@ -224,6 +235,6 @@ mod tests {
     fn addresses_numbers_and_tags_are_single_tokens() {
         assert_eq!(pieces("Mail a.b@x.de, or https://x.de/a."), ["Mail", "a.b@x.de", ",", "or", "https://x.de/a", "."]);
         assert_eq!(pieces("4.5 stars!!!<br />Café"), ["4.5", "stars", "!!!", "<br />", "Café"]);
-        assert_eq!(pieces("clean.Comfy"), ["clean", ".", "Comfy"]);
+        assert_eq!(pieces("clean.Comfy bedsGood WiFi"), ["clean", ".", "Comfy", "beds", "Good", "WiFi"]);
     }
 }

@@ -25,6 +25,8 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum EndsTerms {
     Never,
+    /// Only when an opinion is said of it.
+    WhenJudged,
     #[default]
     AsNoun,
     Often,

@@ -2,38 +2,40 @@
 
 use super::{Key, Token};
 
-const CAPACITY: usize = 64;
+const SLOTS: usize = 256;
 
-pub struct Words {
-    keys: [Key; CAPACITY],
-    /// One bit for each key's low byte, which turns most other words away at once.
-    filter: [u64; 4],
-}
+/// An open-addressed table of part of each word's key, sparse enough that one probe nearly always settles it.
+pub struct Words([u32; SLOTS]);
 
 impl Words {
     /// From lower-case words with one space between each.
     pub const fn of(words: &str) -> Self {
-        let mut set = Self { keys: [Key::EMPTY; CAPACITY], filter: [0; 4] };
-        let (mut count, mut at) = (0, 0);
+        let (mut set, mut key, mut at) = (Self([0; SLOTS]), Key::EMPTY, 0);
         while at <= words.len() {
             if at == words.len() || words.as_bytes()[at] == b' ' {
-                let (slot, bit) = Self::place(set.keys[count]);
-                set.filter[slot] |= bit;
-                count += 1;
+                let (slot, print) = set.place(key);
+                set.0[slot] = print;
+                key = Key::EMPTY;
             } else {
-                set.keys[count] = set.keys[count].push(words.as_bytes()[at]);
+                key = key.push(words.as_bytes()[at]);
             }
             at += 1;
         }
         set
     }
 
-    const fn place(key: Key) -> (usize, u64) {
-        ((key.0 >> 6) as usize % 4, 1 << (key.0 % 64))
+    /// The slot that holds a key or would, and what it would hold.
+    #[inline(always)]
+    const fn place(&self, key: Key) -> (usize, u32) {
+        let (mut slot, print) = (key.0 as usize % SLOTS, (key.0 >> 16) as u32 | 1);
+        while self.0[slot] != 0 && self.0[slot] != print {
+            slot = (slot + 1) % SLOTS;
+        }
+        (slot, print)
     }
 
+    #[inline(always)]
     pub fn has(&self, token: &Token) -> bool {
-        let (slot, bit) = Self::place(token.key);
-        self.filter[slot] & bit != 0 && self.keys.contains(&token.key)
+        self.0[self.place(token.key).0] != 0
     }
 }

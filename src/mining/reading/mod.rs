@@ -21,6 +21,8 @@ pub struct Reading<'d> {
     pub opinions: Vec<Opinion>,
     /// A bit for each topic that some word of the sentence belongs to.
     topics: u128,
+    /// Likewise for the topics that decide.
+    deciding: u128,
 }
 
 /// What the rules make of one token.
@@ -37,6 +39,8 @@ pub struct Place<'d> {
     pub is_noun: bool,
     /// For the last word of a run of nouns, the first such word of its list: "the rooms and bathrooms".
     pub list: Option<u8>,
+    /// Such a word that follows a preposition: "in the room".
+    pub is_oblique: bool,
     pub thing: Option<&'d Thing>,
     /// It and the token before it are one of the domain's terms.
     pub continues_thing: bool,
@@ -75,6 +79,10 @@ pub enum Twist {
     Absent,
     /// "Would have liked a kettle".
     Wished,
+    /// "Couldn't have been kinder": the negation only strengthens it.
+    Utmost,
+    /// "Perfect except for the lift".
+    Excepted,
     /// Its target decided its sign.
     Sense,
 }
@@ -95,12 +103,15 @@ pub enum Link {
 /// Pronouns that opinions are held of.
 const NOUN_LIKE: Words = Words::of("everything everyone everybody");
 
+/// Nouns that they never are.
+const AMOUNTS: Words = Words::of("bit tad lot lots plenty");
+
 impl<'d> Reading<'d> {
     pub fn read(&mut self, sentence: &Tagged<'_>, domain: &'d Domain) {
         self.opinions.clear();
         self.places.clear();
         self.places.resize(sentence.tokens.len(), Place::default());
-        self.topics = 0;
+        (self.topics, self.deciding) = (0, domain.deciding);
         self.find_things(sentence, domain);
         scan::scan(self, sentence, domain);
         targets::attach(self, sentence, domain);
@@ -110,7 +121,10 @@ impl<'d> Reading<'d> {
     fn find_things(&mut self, sentence: &Tagged<'_>, domain: &'d Domain) {
         let mut at = 0;
         while at < self.places.len() {
-            let is_noun = matches!(sentence.tags[at], Tag::Noun | Tag::Name) || sentence.is_in(at, &NOUN_LIKE);
+            let is_noun = match sentence.tags[at] {
+                Tag::Noun | Tag::Name => !sentence.is_in(at, &AMOUNTS) && sentence.tokens[at].is_word(),
+                tag => tag == Tag::Pronoun && sentence.is_in(at, &NOUN_LIKE),
+            };
             self.places[at].is_noun = is_noun;
             let Some((length, thing)) = domain.things.longest(&sentence.tokens[at..]) else {
                 at += 1;
@@ -125,20 +139,31 @@ impl<'d> Reading<'d> {
         }
     }
 
-    /// The topic of the term that covers these tokens, going by its last word that the domain knows.
+    /// The topic of a term: that of its last word that the domain knows, unless another's decides, as "price" does.
     pub fn topic_of(&self, term: Range<usize>) -> Option<u8> {
-        self.places[term].iter().rev().filter_map(|place| place.thing).find_map(|thing| {
+        let topics = self.places[term].iter().rev().filter_map(|place| place.thing).filter_map(|thing| {
             thing.borrowers.iter().rev().copied().find(|topic| self.topics >> topic & 1 == 1).or(thing.topic)
-        })
+        });
+        topics.min_by_key(|&topic| !self.decides(topic))
     }
 
-    pub fn mood(&self, opinion: &Opinion) -> Mood {
-        self.places[opinion.tokens.start].mood
+    /// The topic of the sentence's first noun.
+    pub fn opening_topic(&self) -> Option<u8> {
+        let head = self.places.iter().position(|place| place.list.is_some())?;
+        self.topic_of(head..head + 1).filter(|_| self.places[head].mood == Mood::Asserted)
+    }
+
+    pub fn decides(&self, topic: u8) -> bool {
+        self.deciding >> topic & 1 == 1
+    }
+
+    pub fn is_asserted(&self, opinion: &Opinion) -> bool {
+        self.places[opinion.tokens.start].mood == Mood::Asserted
     }
 
     /// Whether an opinion is said of the word at `head`, alone or in a list.
     pub fn is_said_of(&self, opinion: &Opinion, head: usize) -> bool {
-        let list = self.places[head].list;
+        let list = self.places[head].list.filter(|_| opinion.link != Link::Itself);
         opinion.tokens.contains(&head)
             || opinion.target.is_some_and(|target| target == head || list.is_some() && self.places[target].list == list)
     }

@@ -20,6 +20,9 @@ const RELATIVES: Words = Words::of("which who where that");
 const ALTERNATIVES: Words = Words::of("or nor");
 /// "Never had a better meal" and "won't find a cleaner room" deny only that there is more.
 const EXPERIENCED: Words = Words::of("never could can will would ever");
+const DEFINITES: Words = Words::of("the our their my his her its this these those");
+/// "Can't praise the staff enough".
+const SUFFICIENCIES: Words = Words::of("enough highly");
 const DEGREES: Words = Words::of("more such so");
 
 struct Scan<'a, 'd> {
@@ -112,9 +115,18 @@ impl Scan<'_, '_> {
                 self.push(stance, Key::of("wish"), at, end, Twist::Wished);
             }
             Cue::Modal => self.wish = self.wish.or(Some(cue)),
-            Cue::Contrast => {
+            Cue::Contrast | Cue::Exception => {
                 self.end_clause();
                 (self.part, self.mood) = (self.part + 1, Mood::Asserted);
+                if cue == Cue::Exception {
+                    self.push(
+                        Stance { sign: Sign::Unsigned, ..complaint },
+                        Key::of("except"),
+                        at,
+                        end,
+                        Twist::Excepted,
+                    );
+                }
             }
             Cue::Unreal if self.wish != Some(Cue::Wish) && self.mood == Mood::Asserted => self.mood = Mood::Unreal,
             Cue::Elsewhere if !self.is_agreeing => self.mood = Mood::Elsewhere,
@@ -137,20 +149,27 @@ impl Scan<'_, '_> {
         let before = at.wrapping_sub(1);
         let is_comparative = sentence.suffix(at, 2) == Key::of("re") && sentence.tag(at) != Tag::Noun
             || sentence.is(at, "worse")
-            || sentence.is(before, "more");
+            || sentence.is(before, "more")
+            || sentence.is(before, "less");
         let twist = match self.negation {
             _ if stance.force == Force::Idiom => Twist::None,
             Some((negator, _)) => {
                 let is_experience = (negator.saturating_sub(1)..at).any(|at| sentence.is_in(at, &EXPERIENCED));
-                let is_extreme = is_comparative || (negator + 1..at).any(|at| sentence.is_in(at, &DEGREES));
-                if is_experience && is_extreme { Twist::None } else { Twist::Negated }
+                let is_unending = || {
+                    sentence.tags[at] == Tag::Verb && (end..end + NEAR + 2).any(|at| sentence.is_in(at, &SUFFICIENCIES))
+                };
+                let is_extreme =
+                    is_comparative || is_unending() || (negator + 1..at).any(|at| sentence.is_in(at, &DEGREES));
+                if is_experience && is_extreme { Twist::Utmost } else { Twist::Negated }
             }
             None if sentence.is(before, "too") || self.wish == Some(Cue::Wish) => Twist::Wanting,
-            None if self.wish.is_some() && (is_comparative || sentence.is(before, "less")) => Twist::Wanting,
+            None if self.wish.is_some() && is_comparative => Twist::Wanting,
+            None if sentence.is(before, "less") => Twist::Negated,
             None => Twist::None,
         };
         let sign = match twist {
             Twist::Negated => stance.sign.opposite(),
+            Twist::Utmost if sentence.is(before, "less") => stance.sign.opposite(),
             Twist::Wanting if !sentence.is(at, "worse") => Sign::Complaint,
             _ => stance.sign,
         };
@@ -162,9 +181,16 @@ impl Scan<'_, '_> {
             self.reading
                 .opinions
                 .pop_if(|last| last.twist == Twist::Absent && is_bare && stance.sign == Sign::Complaint);
-            self.negation = sentence.is_in(end, &ALTERNATIVES).then_some((end, end + NEAR));
+            self.negation =
+                (sentence.is_in(end, &ALTERNATIVES) || self.continues_list(end)).then_some((end, end + NEAR + 2));
         }
-        let force = if twist == Twist::Wanting { Force::Firm } else { stance.force };
+        if twist == Twist::Wanting && is_comparative && self.mood == Mood::Unreal {
+            // "If the bed had been softer" says that it was not.
+            self.mood = Mood::Asserted;
+        }
+        let is_pointed =
+            matches!(twist, Twist::Wanting | Twist::Utmost) || twist == Twist::Negated && sign == Sign::Complaint;
+        let force = if is_pointed { Force::Firm } else { stance.force };
         self.push(Stance { sign, force, ..stance }, phrase, at, end, twist);
     }
 
@@ -176,6 +202,14 @@ impl Scan<'_, '_> {
     /// Ends the clause if a token that is no cue does so.
     fn divide(&mut self, at: usize) {
         let sentence = self.sentence;
+        let is_definite = || {
+            sentence.is_in(at, &DEFINITES) && matches!(sentence.tag(at.wrapping_sub(1)), Tag::Verb | Tag::Preposition)
+        };
+        let is_superlative = || sentence.word(at + 1).ends_with("st");
+        // "Didn't change the dirty sheets" does not deny that they were dirty, as "not in the best area" does.
+        self.negation.take_if(|&mut (negator, end)| {
+            end - negator < FAR && is_definite() && !sentence.is(at - 1, "of") && !is_superlative()
+        });
         if matches!(sentence.tags[at], Tag::Noun | Tag::Verb | Tag::Determiner | Tag::Auxiliary) {
             return;
         }
@@ -186,10 +220,7 @@ impl Scan<'_, '_> {
         let has_new_subject = matches!(sentence.tag(at + 1), Tag::Pronoun | Tag::Determiner);
         if is_dash || PAUSES.has(token) {
             let goes_on = sentence.is_in(at + 1, &RELATIVES) || token.is(",") && !has_new_subject;
-            // A list stays under its negator: "no bugs, mould or damp".
-            let is_list =
-                token.is(",") && (at + 2..at + 5).any(|at| sentence.is_in(at, &ALTERNATIVES)) && !has_new_subject;
-            let negation = self.negation.filter(|_| is_list);
+            let negation = self.negation.filter(|_| self.continues_list(at));
             self.end_clause();
             self.negation = negation;
             if !(goes_on && self.mood == Mood::Elsewhere) {
@@ -203,6 +234,14 @@ impl Scan<'_, '_> {
         } else if token.is("and") || token.is("&") {
             self.negation = None;
         }
+    }
+
+    /// A list stays under its negator: "no bugs, mould or damp".
+    fn continues_list(&self, at: usize) -> bool {
+        let sentence = self.sentence;
+        sentence.is(at, ",")
+            && !matches!(sentence.tag(at + 1), Tag::Pronoun | Tag::Determiner)
+            && (at + 2..at + NEAR).any(|at| sentence.is_in(at, &ALTERNATIVES))
     }
 
     fn end_clause(&mut self) {

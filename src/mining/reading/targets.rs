@@ -38,10 +38,25 @@ pub fn attach(reading: &mut Reading<'_>, sentence: &Tagged<'_>, domain: &Domain)
             take_sense(opinion, target, sentence, domain);
         }
     }
+    sign_exceptions(reading);
     reading.opinions.retain(|opinion| match opinion.twist {
+        Twist::Excepted => opinion.target.is_some() && opinion.sign != Sign::Unsigned,
         Twist::Absent => opinion.target.is_some(),
         _ => opinion.sign != Sign::Unsigned || opinion.topic.is_some(),
     });
+}
+
+/// What is excepted gets the opposite of what the rest of the sentence gets, unless it has an opinion of its own.
+fn sign_exceptions(reading: &mut Reading<'_>) {
+    for number in 0..reading.opinions.len() {
+        let exception = &reading.opinions[number];
+        let Some(target) = exception.target.filter(|_| exception.twist == Twist::Excepted) else { continue };
+        let mut others =
+            reading.opinions.iter().filter(|other| other.twist != Twist::Excepted && other.sign != Sign::Unsigned);
+        let is_judged = others.clone().any(|other| other.target == Some(target) && other.link < Link::Carried);
+        let rule = others.find(|other| reading.places[other.tokens.start].clause != reading.places[target].clause);
+        reading.opinions[number].sign = rule.filter(|_| !is_judged).map_or(Sign::Unsigned, |rule| rule.sign.opposite());
+    }
 }
 
 fn take_sense(opinion: &mut Opinion, target: usize, sentence: &Tagged<'_>, domain: &Domain) {
@@ -81,8 +96,22 @@ fn mark_lists(places: &mut [Place<'_>], sentence: &Tagged<'_>) {
             sentence.is_in(last + 1, &LIST_JOINERS) && (last + 1..at).all(is_filler) && !(starts_clause && had_clause())
         };
         places[at].list = last_head.filter(is_listed).and_then(|last| places[last].list).or(Some(at as u8));
+        places[at].is_oblique = follows_preposition(places, sentence, at);
         last_head = Some(at);
     }
+}
+
+fn follows_preposition(places: &[Place<'_>], sentence: &Tagged<'_>, head: usize) -> bool {
+    let is_inside = |at: usize| {
+        places[at].is_noun
+            || matches!(sentence.tags[at], Tag::Determiner | Tag::Adjective | Tag::Number)
+            || sentence.is_in(at, &POSSESSIVES)
+            || sentence.is(at, "'s")
+    };
+    let opens_with_article = |at: usize| sentence.tags[at] == Tag::Determiner;
+    let mut before = (0..head).rev().skip_while(|&at| is_inside(at) && !opens_with_article(at));
+    let before = before.find(|&at| !opens_with_article(at));
+    before.is_some_and(|at| sentence.tags[at] == Tag::Preposition && !places[at].is_cue)
 }
 
 impl Clauses<'_> {
@@ -92,7 +121,11 @@ impl Clauses<'_> {
         let object = || self.object(end).map(linked(Link::Object));
         let subject = || self.subject(start);
         match opinion.twist {
-            Twist::Absent => return self.modified(end, end).map(linked(Link::Attribute)),
+            Twist::Absent => {
+                let noun_start = end + usize::from(self.sentence.tag(end) == Tag::Determiner);
+                return self.modified(noun_start, noun_start).map(linked(Link::Attribute));
+            }
+            Twist::Excepted => return object(),
             Twist::Wished => {
                 return subject().filter(|&(_, link)| link == Link::Subject).or_else(object).or_else(subject);
             }
@@ -166,7 +199,11 @@ impl Clauses<'_> {
     fn object(&self, end: usize) -> Option<usize> {
         let clause = self.places[end - 1].clause + u8::from(self.sentence.is(end, ":"));
         let reach = end..self.places.len().min(end + OBJECT_REACH + 1);
-        reach.take_while(|&at| self.places[at].clause <= clause).find(|&at| self.places[at].list.is_some())
+        // "Good for storing snacks" is not said of the snacks.
+        let is_purpose = |at: usize| at > end && self.sentence.tags[at] == Tag::Verb && self.sentence.is(at - 1, "for");
+        reach
+            .take_while(|&at| self.places[at].clause <= clause && !is_purpose(at))
+            .find(|&at| self.places[at].list.is_some())
     }
 
     /// The nearest noun before an opinion that follows no preposition. A clause with none borrows an earlier one's.
@@ -176,7 +213,7 @@ impl Clauses<'_> {
         for at in (0..start).rev() {
             let link = if self.places[at].clause == clause { Link::Subject } else { Link::Carried };
             if self.places[at].list.is_some() {
-                if !self.follows_preposition(at) {
+                if !self.places[at].is_oblique {
                     return Some((at, link));
                 }
                 fallback = fallback.or(Some((at, Link::Carried)));
@@ -189,18 +226,5 @@ impl Clauses<'_> {
             }
         }
         fallback
-    }
-
-    fn follows_preposition(&self, head: usize) -> bool {
-        let is_inside = |at: usize| {
-            self.places[at].is_noun
-                || matches!(self.sentence.tags[at], Tag::Determiner | Tag::Adjective | Tag::Number)
-                || self.sentence.is_in(at, &POSSESSIVES)
-                || self.sentence.is(at, "'s")
-        };
-        let opens_with_article = |at: usize| self.sentence.tags[at] == Tag::Determiner;
-        let mut before = (0..head).rev().skip_while(|&at| is_inside(at) && !opens_with_article(at));
-        let before = before.find(|&at| !opens_with_article(at));
-        before.is_some_and(|at| self.sentence.tags[at] == Tag::Preposition && !self.places[at].is_cue)
     }
 }

@@ -63,11 +63,6 @@ pub struct Trained {
 
 pub fn train(sources: &Sources, split: Split) -> Result<Trained> {
     let folder = sources.folder.join("train");
-    let mut vocabulary = base_vocabulary(sources)?;
-    let (trees, unseen_trees) = data::hold_out(treebank::read(&folder.join("ewt-pos.tsv.gz"))?, TREEBANK_BLOCK);
-    treebank::note_tags(&trees, &mut vocabulary);
-    let tags = treebank::fit(&trees, &vocabulary);
-    let accuracy = treebank::accuracy(&unseen_trees, &vocabulary, &tags);
 
     let mut courses = vec![Course { rows: data::written(), weights: WRITTEN }];
     let mut exams = Vec::new();
@@ -83,6 +78,15 @@ pub fn train(sources: &Sources, split: Split) -> Result<Trained> {
     if let Some(path) = &sources.taught {
         courses.push(Course { rows: data::read_labelled(path)?, weights: TAUGHT });
     }
+
+    let mut vocabulary = base_vocabulary(sources)?;
+    let (trees, unseen_trees) = data::hold_out(treebank::read(&folder.join("ewt-pos.tsv.gz"))?, TREEBANK_BLOCK);
+    treebank::note_tags(&trees, &mut vocabulary);
+    let texts = courses.iter().flat_map(|course| &course.rows).map(|row| row.text.as_str());
+    treebank::settle_tags(texts, &treebank::fit(&trees, &vocabulary), &mut vocabulary);
+    let tags = treebank::fit(&trees, &vocabulary);
+    let accuracy = treebank::accuracy(&unseen_trees, &vocabulary, &tags);
+
     opinions::note_term_endings(&courses, &mut vocabulary);
     let domain = Arc::new(Domain::hotels());
     let models = Arc::new(opinions::fit(&courses, &domain, vocabulary, tags));

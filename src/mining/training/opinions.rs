@@ -5,16 +5,24 @@ use super::{
     lessons::{Lessons, Plan, certainly},
 };
 use crate::{
-    mining::{Domain, Models, passage::Passage, polarity, reading::Reading, terms},
+    mining::{Domain, Models, Polarity, passage::Passage, polarity, reading::Reading, terms},
     text::{EndsTerms, KeyMap, Linear, Tagged, Vocabulary, pos::TAG_COUNT, tokenise},
 };
 
-const ENDS_PLAN: Plan = Plan { bits: 20, epochs: 4, rate: 0.06, caution: 1.0 };
-const JOINS_PLAN: Plan = Plan { bits: 17, epochs: 4, rate: 0.15, caution: 1.0 };
-const POLARITY_PLAN: Plan = Plan { bits: 18, epochs: 4, rate: 0.08, caution: 1.0 };
+const ENDS_PLAN: Plan = Plan { bits: 18, epochs: 4, rate: 0.08, caution: 1.0 };
+const JOINS_PLAN: Plan = Plan { bits: 15, epochs: 4, rate: 0.15, caution: 1.0 };
+const POLARITY_PLAN: Plan = Plan { bits: 16, epochs: 4, rate: 0.08, caution: 1.0 };
 
 /// How far the teacher's dense conventions count against ROAST's, whose labels have gaps.
-const DENSE_SHARE: f32 = 0.5;
+const DENSE_SHARE: f32 = 0.2;
+
+/// Below this chance of being a target, one of the domain's terms is merely named. Such examples count for less.
+const NAMED_CHANCE: f32 = 0.1;
+const NAMED_WEIGHT: f32 = 0.25;
+
+/// Shares of its uses in which a word ends a term.
+const NEVER_SHARE: f32 = 0.008;
+const OFTEN_SHARE: f32 = 0.06;
 
 /// A labelled set, and how much each of its examples counts.
 pub struct Course {
@@ -47,8 +55,9 @@ pub fn note_term_endings(courses: &[Course], vocabulary: &mut Vocabulary) {
     }
     for (key, (seen, ending)) in counts {
         let ends_terms = match ending / seen {
-            share if seen >= 60.0 && share < 0.012 => EndsTerms::Never,
-            share if ending >= 3.0 && share > 0.04 => EndsTerms::Often,
+            share if seen >= 60.0 && share < NEVER_SHARE => EndsTerms::Never,
+            share if seen >= 15.0 && share < OFTEN_SHARE => EndsTerms::WhenJudged,
+            share if ending >= 3.0 && share > OFTEN_SHARE => EndsTerms::Often,
             _ => continue,
         };
         vocabulary.0.entry(key).or_default().ends_terms = ends_terms;
@@ -86,6 +95,14 @@ impl Classroom {
             if weights.terms > 0.0 && terms::could_end_term(sentence, reading, head) {
                 self.ends
                     .teach([chance], weights.terms, |features| terms::describe_end(sentence, reading, head, features));
+            }
+            // The sets label only targets, so a term that is merely named is the one example of a neutral.
+            let is_named =
+                chance < NAMED_CHANCE && reading.places[head].thing.is_some() && reading.places[head].list.is_some();
+            if is_named && weights.terms > 0.0 && reading.opinions_of(head).next().is_none() {
+                let (neutral, weight) = (certainly(Polarity::Neutral as usize), weights.terms * NAMED_WEIGHT);
+                self.polarity.teach(neutral, weight, |features| polarity::describe(sentence, reading, head, features));
+                continue;
             }
             let Some(label) = label else { continue };
             for at in (0..head).rev().filter(|_| weights.terms > 0.0 && chance > 0.3) {

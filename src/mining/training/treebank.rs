@@ -14,12 +14,15 @@ use crate::text::{
     tokenise,
 };
 
-const PLAN: Plan = Plan { bits: 16, epochs: 6, rate: 0.25, caution: 0.2 };
+const PLAN: Plan = Plan { bits: 14, epochs: 6, rate: 0.25, caution: 0.2 };
 /// A word seen fewer times is treated as unknown, so that the tagger also learns from suffixes and clusters.
 const KNOWN_COUNT: u32 = 3;
 /// A word seen this often, and nearly always with one tag, is not tagged at all.
-const SURE_COUNT: u32 = 12;
-const SURE_SHARE: f32 = 0.97;
+const SURE_COUNT: u32 = 5;
+const SURE_SHARE: f32 = 0.94;
+/// The same for a word as the tagger itself tags it in reviews, which the treebank has few of.
+const SETTLED_COUNT: u32 = 15;
+const SETTLED_SHARE: f32 = 0.95;
 
 /// A sentence as our tokeniser splits it. Each token has the tag of the treebank's word that it starts in.
 pub struct Tree {
@@ -75,6 +78,24 @@ pub fn note_tags(trees: &[Tree], vocabulary: &mut Vocabulary) {
         (entry.tags, entry.is_known) = (tags, true);
     }
     vocabulary.0.entry(Key::of("\n")).or_default().tags = 1 << Tag::Punctuation as u16;
+}
+
+/// Spares the tagger the words that it nearly always tags one way in `texts`.
+pub fn settle_tags<'a>(texts: impl Iterator<Item = &'a str>, tagger: &Linear<TAG_COUNT>, vocabulary: &mut Vocabulary) {
+    let (mut counts, mut tags) = (KeyMap::<[u32; TAG_COUNT]>::default(), Vec::new());
+    for text in texts {
+        let tokens = tokenise(text);
+        pos::tag(tagger, Tagged { text, tokens: &tokens, entries: &vocabulary.entries(&tokens), tags: &[] }, &mut tags);
+        tokens.iter().zip(&tags).for_each(|(token, &tag)| counts.entry(token.key).or_default()[tag as usize] += 1);
+    }
+    for (key, counts) in counts {
+        let total: u32 = counts.iter().sum();
+        let settled =
+            counts.iter().position(|&count| total >= SETTLED_COUNT && count as f32 > SETTLED_SHARE * total as f32);
+        if let Some(tag) = settled {
+            vocabulary.0.entry(key).or_default().tags = 1 << tag;
+        }
+    }
 }
 
 pub fn fit(trees: &[Tree], vocabulary: &Vocabulary) -> Linear<TAG_COUNT> {

@@ -1,3 +1,3 @@
 -- What wrk gives a script, and what it calls.
 read_globals = { "wrk" }
-globals = { "init", "request", "done" }
+globals = { "init", "request", "delay", "done" }

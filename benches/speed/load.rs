@@ -34,6 +34,11 @@ impl fmt::Display for Load {
 
 /// Sends `requests` round and round. Any reply but a success fails the run.
 pub fn wrk(url: &str, requests: &[Request], connections: usize, seconds: u64) -> Result<Load> {
+    paced_wrk(url, requests, connections, seconds, 0)
+}
+
+/// Each connection waits `pause_ms` between requests.
+pub fn paced_wrk(url: &str, requests: &[Request], connections: usize, seconds: u64, pause_ms: u32) -> Result<Load> {
     let mut file = tempfile::NamedTempFile::new()?;
     let lines = requests.iter().map(|(path, body)| format!("{path}\t{}\n", body.as_deref().unwrap_or_default()));
     file.write_all(lines.collect::<String>().as_bytes())?;
@@ -50,7 +55,7 @@ pub fn wrk(url: &str, requests: &[Request], connections: usize, seconds: u64) ->
         url,
         "--",
     ]);
-    let printed = output(wrk.arg(file.path()).arg(rand::random::<u32>().to_string()))?;
+    let printed = output(wrk.arg(file.path()).args([rand::random(), pause_ms].map(|number| number.to_string())))?;
     let figures = printed.lines().last().unwrap_or_default().split(' ').filter_map(|figure| figure.parse().ok());
     let (per_second, p99_ms, errors): (f64, f64, f64) = figures.collect_tuple().context("wrk printed no figures")?;
     ensure!(errors == 0.0, "{errors} requests such as {} failed", requests[0].0);

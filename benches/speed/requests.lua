@@ -5,6 +5,12 @@ local json = { ["Content-Type"] = "application/json" }
 
 function init(args)
   run = args[2]
+  local pause_ms = tonumber(args[3])
+  if pause_ms > 0 then
+    delay = function()
+      return pause_ms
+    end
+  end
   for line in io.lines(args[1]) do
     local path, body = line:match("^([^\t]*)\t(.*)$")
     if body == "" then

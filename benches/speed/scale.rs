@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::{
     data::{Draws, posts},
-    load::{while_posting, wrk},
+    load::{UNIQUE, paced_wrk, while_posting, wrk},
     peers::RECOMMEND,
     report,
     service::{BINARY, Database, output},
@@ -54,7 +54,7 @@ pub fn run(reviews: usize, seconds: u64) -> Result<()> {
     // Posting makes a hotel larger, so the small one is a different hotel each time.
     let large = posts(&sample, 1000, Some("large"));
     for (path, body) in &large {
-        let body = body.as_deref().unwrap_or_default().replace(crate::load::UNIQUE, &rand::random::<u64>().to_string());
+        let body = body.as_deref().unwrap_or_default().replace(UNIQUE, &rand::random::<u64>().to_string());
         ureq::post(format!("{url}{path}")).content_type("application/json").send(body)?;
     }
     let small = database.sql("SELECT hotel FROM reviews GROUP BY hotel ORDER BY abs(count(*) - 20) LIMIT 500")?;
@@ -75,14 +75,14 @@ pub fn soak(minutes: u64) -> Result<()> {
     let reads = Draws::from(&database)?.gets(RECOMMEND);
     let edit = |review: &Value| {
         let mut review = review.clone();
-        review["title"] = format!("Stay {}", crate::load::UNIQUE).into();
+        review["title"] = format!("Stay {}", UNIQUE).into();
         ("/reviews".to_owned(), Some(review.to_string()))
     };
     let edits: Vec<_> = sample.iter().map(edit).collect();
     let server = database.serve()?;
     server.wait_for_caches()?;
     for minute in 1..=minutes {
-        let (load, posted) = while_posting(&server.url, &edits, 100, || wrk(&server.url, &reads, 2, 60))?;
+        let (load, posted) = while_posting(&server.url, &edits, 50, || paced_wrk(&server.url, &reads, 2, 60, 5))?;
         report(
             &format!("minute {minute}, with {posted:.0} edits/s"),
             load,

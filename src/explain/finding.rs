@@ -11,7 +11,7 @@ const LEAST_VOICES: i32 = 3;
 /// To find no difference takes more evidence than to find a stark one.
 const LEAST_VOICES_FOR_SAME: i32 = 8;
 /// The evidence that a verdict needs, in standard errors.
-const EVIDENCE: f64 = 1.75;
+const EVIDENCE: f64 = 1.96;
 /// The most of it that overall ratings can give or take away. It is less than a verdict needs, so words decide.
 const FROM_RATINGS: f64 = 1.2;
 /// The least gap between the plain sentiments. They are what the traveller sees, so they must point the same way.

@@ -16,6 +16,7 @@ mod junk;
 mod limits;
 mod local_postgres;
 mod moving;
+mod openapi;
 mod outage;
 mod planted;
 mod pool;

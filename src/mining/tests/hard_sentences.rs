@@ -135,6 +135,7 @@ fn no_opinion() {
         We didn't use the gym. =>
         We went to the pool after lunch. =>
         The hotel has a bar and a restaurant. =>
+        The price is about what you would expect. =>
         I left my bag in the room. =>
         We had a wonderful time at the wedding. =>",
     );

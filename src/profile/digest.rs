@@ -1,6 +1,9 @@
-//! One review, reduced to what profiles count.
+//! One review, reduced to what profiles count. A stored review is subtracted by these rules, so they are part of the
+//! database format.
 
 use std::cmp::Ordering;
+
+use itertools::Itertools;
 
 use super::{Stay, Tally, Word};
 use crate::{
@@ -46,11 +49,11 @@ impl Digest {
 /// What a review says of each topic on balance, so that it counts once however often it repeats itself.
 /// A draw is a complaint, since praise must not cancel one.
 pub fn stances(analysis: &Analysis) -> Vec<(Word, Polarity)> {
-    let said: Tally<Word, 3> = analysis
-        .mentions
-        .iter()
-        .filter_map(|mention| Some((Word::new(mention.topic.as_ref()?), one(mention.polarity))))
-        .collect();
+    let remarks =
+        analysis.mentions.iter().filter_map(|it| Some((Word::new(it.topic.as_ref()?), it.sentence, it.polarity)));
+    // By sentence, or "friendly and helpful" would outvote a whole complaint.
+    let said: Tally<Word, 3> =
+        remarks.sorted_unstable().dedup().map(|(topic, _, polarity)| (topic, one(polarity))).collect();
     let stance = |[positive, negative, _]: [i32; 3]| match positive.cmp(&negative) {
         Ordering::Greater => Polarity::Positive,
         _ if negative > 0 => Polarity::Negative,

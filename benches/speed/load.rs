@@ -16,7 +16,7 @@ use crate::service::output;
 
 /// Replaced in a body by something new each time it is sent.
 pub const UNIQUE: &str = "@@";
-const TRICKLE_CONNECTIONS: u32 = 8;
+const TRICKLE_CONNECTIONS: u32 = 32;
 
 /// A path, and for a `POST` its JSON.
 pub type Request = (String, Option<String>);

@@ -69,6 +69,8 @@ pub fn cornac(reviews: &[Value], requests: &[Request], seconds: u64) -> Result<L
         let mut gunicorn = Command::new(programs.join("gunicorn"));
         gunicorn.args(["-w2", "-b", address, "cornac.serving.app:app"]);
         gunicorn.env("MODEL_PATH", model.path().join("BPR")).env("MODEL_CLASS", "cornac.models.BPR");
+        // Each worker's own threads would only fight over the same cores.
+        gunicorn.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
         gunicorn
     })?;
     wrk(&server.url, requests, 1, 2)?;

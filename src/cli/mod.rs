@@ -71,18 +71,9 @@ pub fn run() -> Result<ExitCode> {
 }
 
 fn block_on<T>(command: impl Future<Output = Result<T>>) -> Result<T> {
-    // Rayon's threads mine and fit in bulk. At a lower priority they take only the time that requests leave.
-    rayon::ThreadPoolBuilder::new().start_handler(|_| yield_to_requests()).build_global()?;
     let runtime = tokio::runtime::Runtime::new()?;
     let done = runtime.block_on(command);
     // Background work is all transactions, which roll back, so the exit need not wait for it.
     std::mem::forget(runtime);
     done
-}
-
-fn yield_to_requests() {
-    // Only Linux sets this for one thread; elsewhere it would slow the whole process.
-    if cfg!(target_os = "linux") {
-        _ = rustix::process::nice(10);
-    }
 }

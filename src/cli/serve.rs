@@ -71,8 +71,17 @@ fn origin(text: &str) -> Result<HeaderValue, &'static str> {
 
 pub async fn run(args: Args) -> Result<()> {
     args.server.keys()?;
+    rayon::ThreadPoolBuilder::new().start_handler(|_| yield_to_requests()).build_global()?;
     let database = args.database.open().await?;
     args.server.serve(database.store.clone(), |_| ()).await
+}
+
+/// Rayon's threads mine batches and fit models. At a lower priority they leave the cores to requests first.
+fn yield_to_requests() {
+    // Only Linux sets this for one thread; elsewhere it would slow the whole process.
+    if cfg!(target_os = "linux") {
+        _ = rustix::process::nice(5);
+    }
 }
 
 impl ServerArgs {

@@ -16,8 +16,11 @@ const EVIDENCE: f64 = 1.96;
 const FROM_RATINGS: f64 = 1.2;
 /// The least gap between the plain sentiments. They are what the traveller sees, so they must point the same way.
 const LEAST_GAP: f64 = 0.03;
-/// From this share of complaints, opinion counts as divided.
+/// A wider gap that falls short of a verdict is unproven, which is not the same as absent.
+const WIDEST_SAME: f64 = 0.25;
+/// From these shares of complaints, opinion is divided, and then against.
 const DIVIDED: f64 = 1.0 / 3.0;
+const FAULTED: f64 = 0.6;
 /// A complaint is real when at least so many guests make it, and they are at least this share of the hotel's guests.
 const REAL_COMPLAINT: [(i32, f64); 3] = [(1, 0.15), (2, 0.04), (3, 0.02)];
 const REAL_GRAVE_COMPLAINT: [(i32, f64); 3] = [(1, 0.1), (2, 0.015), (3, 0.003)];
@@ -28,7 +31,7 @@ pub enum Verdict {
     Better,
     Worse,
     Same,
-    /// Too few reviews to tell.
+    /// Too little evidence to tell.
     Unknown,
 }
 
@@ -71,7 +74,7 @@ impl Finding {
 
     pub(super) fn tone(&self) -> Tone {
         match self.opinion.complaints() {
-            complaints if complaints > 0.5 => Tone::Faulted,
+            complaints if complaints >= FAULTED => Tone::Faulted,
             complaints if complaints >= DIVIDED => Tone::Divided,
             _ => Tone::Praised,
         }
@@ -113,7 +116,7 @@ fn verdict(ours: &Opinion, theirs: &Opinion) -> Verdict {
     match voices >= LEAST_VOICES && evidence.abs() >= EVIDENCE && gap * evidence.signum() >= LEAST_GAP {
         true if evidence > 0.0 => Verdict::Better,
         true => Verdict::Worse,
-        false if voices >= LEAST_VOICES_FOR_SAME => Verdict::Same,
+        false if voices >= LEAST_VOICES_FOR_SAME && gap.abs() <= WIDEST_SAME => Verdict::Same,
         false => Verdict::Unknown,
     }
 }

@@ -20,8 +20,8 @@ impl<'a> Quoter<'a> {
         let sides = |finding: &Finding| match (finding.verdict, finding.tone()) {
             (Verdict::Worse, _) => [Negative, Negative],
             (_, Tone::Praised) => [Positive, Positive],
-            (Verdict::Better, _) => [Positive, Negative],
-            (_, Tone::Divided) => [Negative, Positive],
+            (Verdict::Better, Tone::Divided) => [Positive, Negative],
+            (Verdict::Better, _) | (_, Tone::Divided) => [Negative, Positive],
             (_, Tone::Faulted) => [Negative, Negative],
         };
         findings.iter().map(|finding| self.reason(finding, sides(finding))).collect()

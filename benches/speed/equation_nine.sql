@@ -1,9 +1,15 @@
 \set query random(1, :hotels)
-SELECT c.id, 0.5 * sum(qf.importance * cf.importance) / (q.length * c.length)
-    + 0.5 * avg((cf.sentiment - qf.sentiment) * cf.importance) AS score
-FROM peer_hotels q
-JOIN peer_hotels c ON c.city = q.city AND c.id <> q.id
-JOIN peer_features qf ON qf.hotel = q.id
-JOIN peer_features cf ON cf.hotel = c.id AND cf.feature = qf.feature
-WHERE q.number = :query
-GROUP BY c.id, c.length, q.length ORDER BY score DESC LIMIT 10;
+-- Written so that Postgres reads just the city's rows by index. Left to itself it scans them all, several times slower.
+WITH query AS MATERIALIZED (SELECT * FROM peer_hotels WHERE number = :query),
+sums AS (
+    SELECT hotel, sum(q.importance * c.importance) AS product, avg((c.sentiment - q.sentiment) * c.importance) AS gain
+    FROM (
+        SELECT * FROM peer_features
+        WHERE hotel = ANY (ARRAY(SELECT h.id FROM peer_hotels h, query WHERE h.city = query.city AND h.id <> query.id))
+    ) c
+    JOIN (SELECT feature, importance, sentiment FROM peer_features WHERE hotel = (SELECT id FROM query)) q USING (feature)
+    GROUP BY hotel
+)
+SELECT hotel, 0.5 * product / (query.length * h.length) + 0.5 * gain AS score
+FROM sums JOIN peer_hotels h ON h.id = hotel, query
+ORDER BY score DESC LIMIT 10;

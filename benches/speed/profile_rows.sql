@@ -10,4 +10,3 @@ SELECT row_number() OVER ()::integer AS number, id, city, sqrt(sum(importance ^ 
 FROM hotels JOIN peer_features ON hotel = id WHERE city IS NOT NULL GROUP BY id;
 CREATE INDEX ON peer_hotels (number);
 CREATE INDEX ON peer_hotels (city);
-ANALYZE peer_features, peer_hotels;

@@ -38,6 +38,7 @@ pub fn copy(database: &Database, reviews: &[Value]) -> Result<f64> {
 /// Requests a second of Equation 9 as one query over indexed profile rows, answering ids only.
 pub fn sql(database: &Database, seconds: u64) -> Result<f64> {
     database.sql(include_str!("profile_rows.sql"))?;
+    database.sql("VACUUM ANALYZE peer_features, peer_hotels")?;
     let hotels = database.sql("SELECT count(*) FROM peer_hotels")?;
     let mut pgbench = Command::new("pgbench");
     pgbench.args(["-n", "-M", "prepared", "-c16", &format!("-T{seconds}"), "-D", &format!("hotels={}", hotels.trim())]);

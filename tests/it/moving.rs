@@ -9,8 +9,9 @@ use crate::support::{BINARY, Database, TestApp, assert_same_answers, eventually,
 
 /// A service with edits, a hidden review and tombstones, and two of its guests.
 fn lived_in() -> (TestApp, [String; 2]) {
-    let app = TestApp::new();
-    app.database.import_text(&synthetic(400));
+    let database = Database::new();
+    database.import_text(&synthetic(400));
+    let app = TestApp::on(&database);
     let hotel = app.get("/hotels")["items"][0]["id"].as_str().unwrap().to_owned();
     app.post(
         "/reviews",

@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// Raised with any change to the code that changes what is mined, so that stored reviews are mined again.
-const REVISION: u32 = 3;
+const REVISION: u32 = 4;
 
 pub struct Miner {
     domain: Arc<Domain>,

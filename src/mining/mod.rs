@@ -2,6 +2,7 @@
 
 mod analysis;
 mod domain;
+mod exclusion;
 mod findings;
 mod grave;
 mod lemma;

@@ -1,9 +1,9 @@
 //! Weighs the models against the rules and the review's field, to say whether a word is a term and with what polarity.
 
 use super::{
-    Polarity,
+    Polarity, exclusion,
     findings::{Finder, Finding},
-    lemma,
+    grave, lemma,
     lexicon::{Force, Sign},
     polarity,
     reading::{Link, Mood, Opinion, Twist},
@@ -54,7 +54,9 @@ impl Finder<'_> {
     /// The term that ends at `head`, if one does. It has no feature if the opinion is only implied.
     pub fn term(&self, head: usize) -> Option<Finding> {
         let Self { models, sentence, reading, .. } = *self;
-        if !terms::could_end_term(sentence, reading, head) {
+        if !terms::could_end_term(sentence, reading, head)
+            || grave::is_in_unreported(self.domain, sentence, reading, head)
+        {
             return None;
         }
         let chance = self.term_chance(head);
@@ -205,10 +207,19 @@ impl Finder<'_> {
         head > 1 && is_name(head) && is_name(head - 1) && !places[head - 1].is_cue && places[head - 1].thing.is_none()
     }
 
-    /// The field's leaning, unless the word is in a part such as "nothing about the room".
+    /// The field's leaning, unless the word is in a part such as "nothing about the room". What the field excludes leans the
+    /// other way.
     fn leaning_at(&self, at: usize) -> Sign {
-        let is_denied = || self.reading.places[at].part == 0 && self.sentence.is_in(0, &PLACEHOLDERS);
-        if self.leaning == Sign::Unsigned || is_denied() { Sign::Unsigned } else { self.leaning }
+        let is_denied = || {
+            self.reading.places[at].part == 0 && self.sentence.is_in(0, &PLACEHOLDERS) && !self.sentence.is(1, "but")
+        };
+        if self.leaning == Sign::Unsigned || is_denied() {
+            Sign::Unsigned
+        } else if exclusion::is_excluded(self.sentence, self.reading, self.leaning, at) {
+            self.leaning.opposite()
+        } else {
+            self.leaning
+        }
     }
 
     /// Whether a field holds only the domain's terms, as "location staff breakfast" does.

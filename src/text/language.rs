@@ -8,6 +8,9 @@ use super::{Entry, Shape, Token, Words};
 pub const ENGLISH: &str = "en";
 pub const UNDETERMINED: &str = "und";
 
+/// With fewer words, n-grams cannot tell one language in the Latin alphabet from another.
+const FEWEST_WORDS: u32 = 4;
+
 /// Words that English reviews hold, but that are as much at home in other languages.
 const SHARED: Words = Words::of(
     "hotel restaurant a no me in la le de el en al del con y e o un es se si da di die das der den des du il les los \
@@ -44,7 +47,8 @@ impl WordTally {
 
     /// The language of the text that was tallied, of which `sample` is the longest part.
     pub fn language(self, sample: &str) -> &'static str {
-        if self.english + self.foreign + self.shared == 0 {
+        let words = self.english + self.foreign + self.shared;
+        if words == 0 {
             return UNDETERMINED;
         }
         let is_doubtful = self.foreign >= 2 && self.foreign * 2 > self.english;
@@ -54,6 +58,8 @@ impl WordTally {
         match whichlang::detect_language(sample) {
             // It knows sixteen languages, and takes some of the rest for English.
             Lang::Eng if self.foreign > 2 * self.english + 1 => UNDETERMINED,
+            Lang::Eng => ENGLISH,
+            _ if words < FEWEST_WORDS && sample.bytes().any(|byte| byte.is_ascii_alphabetic()) => UNDETERMINED,
             lang => code(lang),
         }
     }

@@ -1,6 +1,7 @@
 //! A sentence read by rule: its clauses, its opinions after negation and wishes, and what each is said of.
 //! The trained models take this as evidence.
 
+mod reach;
 mod scan;
 mod targets;
 

@@ -1,6 +1,6 @@
 //! One pass over a sentence that finds its clauses and opinions, and tracks what negation, wishes and hearsay cover.
 
-use super::{Link, Mood, Opinion, Reading, Twist};
+use super::{Link, Mood, Opinion, Reading, Twist, reach};
 use crate::{
     mining::{
         Domain,
@@ -16,6 +16,10 @@ const FAR: usize = 12;
 const PAUSES: Words = Words::of(", ; : ( ) -- . ! ? / *");
 const CLAUSE_OPENERS: Words = Words::of("because which who where when since whereas");
 const JOINERS: Words = Words::of("and & so plus as");
+/// "I should have read the reviews, because we..." goes back to the writer's own story.
+const REASONS: Words = Words::of("because as");
+const WRITERS: Words = Words::of("i we");
+const NEGATION_ENDS: Words = Words::of("and & after due");
 const RELATIVES: Words = Words::of("which who where that");
 const ALTERNATIVES: Words = Words::of("or nor");
 /// "Never had a better meal" and "won't find a cleaner room" deny only that there is more.
@@ -32,6 +36,7 @@ struct Scan<'a, 'd> {
     part: u8,
     mood: Mood,
     is_agreeing: bool,
+    has_rival: bool,
     /// The negator's first token, and the first that it does not reach.
     negation: Option<(usize, usize)>,
     wish: Option<Cue>,
@@ -45,6 +50,7 @@ pub fn scan<'d>(reading: &mut Reading<'d>, sentence: &Tagged<'_>, domain: &'d Do
         part: 0,
         mood: Mood::Asserted,
         is_agreeing: false,
+        has_rival: false,
         negation: None,
         wish: None,
     };
@@ -61,7 +67,8 @@ pub fn scan<'d>(reading: &mut Reading<'d>, sentence: &Tagged<'_>, domain: &'d Do
         for place in &mut scan.reading.places[at..end] {
             (place.clause, place.part, place.mood, place.is_reversed) =
                 (scan.clause, scan.part, scan.mood, is_reversed);
-            place.is_cue = cue.is_some_and(|(_, cue)| !matches!(cue, Cue::Plain | Cue::Here | Cue::Elsewhere));
+            place.is_cue =
+                cue.is_some_and(|(_, cue)| !matches!(cue, Cue::Plain | Cue::Here | Cue::Elsewhere | Cue::Rival));
         }
         at = end;
     }
@@ -130,13 +137,17 @@ impl Scan<'_, '_> {
             }
             Cue::Unreal if self.wish != Some(Cue::Wish) && self.mood == Mood::Asserted => self.mood = Mood::Unreal,
             Cue::Elsewhere if !self.is_agreeing => self.mood = Mood::Elsewhere,
+            Cue::Rival if !self.is_agreeing => {
+                (self.mood, self.has_rival) = (Mood::Elsewhere, true);
+                reach::cover_before_rival(self.reading, self.sentence, self.clause, at);
+            }
             Cue::Here if self.mood == Mood::Elsewhere && self.sentence.tag(at.wrapping_sub(1)) != Tag::Preposition => {
                 let is_reported = self.reading.places[..at].last().is_some_and(|last| last.mood == Mood::Elsewhere)
                     && matches!(self.sentence.tag(at.wrapping_sub(1)), Tag::Verb | Tag::Subordinator);
                 self.mood = if is_reported { Mood::Elsewhere } else { Mood::Asserted };
             }
             Cue::Agreement => self.is_agreeing = self.negation.take().is_none(),
-            Cue::Unreal | Cue::Elsewhere | Cue::Here | Cue::Plain => {}
+            Cue::Unreal | Cue::Elsewhere | Cue::Rival | Cue::Here | Cue::Plain => {}
         }
     }
 
@@ -165,6 +176,9 @@ impl Scan<'_, '_> {
             None if sentence.is(before, "too") || self.wish == Some(Cue::Wish) => Twist::Wanting,
             None if self.wish.is_some() && is_comparative => Twist::Wanting,
             None if sentence.is(before, "less") => Twist::Negated,
+            None if stance.sign == Sign::Complaint && reach::is_denied(self.reading, sentence, at..end) => {
+                Twist::Negated
+            }
             None => Twist::None,
         };
         let sign = match twist {
@@ -187,6 +201,9 @@ impl Scan<'_, '_> {
         if twist == Twist::Wanting && is_comparative && self.mood == Mood::Unreal {
             // "If the bed had been softer" says that it was not.
             self.mood = Mood::Asserted;
+        }
+        if stance.force == Force::Idiom && stance.sign == Sign::Complaint && sentence.is(at, "would") {
+            reach::cover_before_wish(self.reading, sentence, self.clause, at..end);
         }
         let is_pointed =
             matches!(twist, Twist::Wanting | Twist::Utmost) || twist == Twist::Negated && sign == Sign::Complaint;
@@ -226,12 +243,19 @@ impl Scan<'_, '_> {
             if !(goes_on && self.mood == Mood::Elsewhere) {
                 self.mood = Mood::Asserted;
             }
+        } else if self.mood == Mood::Elsewhere
+            && !self.has_rival
+            && REASONS.has(token)
+            && sentence.is_in(at + 1, &WRITERS)
+        {
+            self.end_clause();
+            self.mood = Mood::Asserted;
         } else if CLAUSE_OPENERS.has(token) || JOINERS.has(token) && has_new_subject && !token.is("as") {
             self.end_clause();
             if JOINERS.has(token) && sentence.tag(at + 1) == Tag::Pronoun || self.mood == Mood::Unreal {
                 self.mood = Mood::Asserted;
             }
-        } else if token.is("and") || token.is("&") {
+        } else if NEGATION_ENDS.has(token) {
             self.negation = None;
         }
     }

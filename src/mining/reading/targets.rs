@@ -15,6 +15,8 @@ const OBJECT_REACH: usize = 6;
 const COPULAS: Words = Words::of("is was are were be been 's am seemed seems looked looks felt feels");
 const LIST_JOINERS: Words = Words::of(", and & or / nor +");
 const OBJECT_MARKERS: Words = Words::of("about with by of for on at is was were are : to");
+/// A low noise level is low noise.
+const MEASURES: Words = Words::of("level levels");
 const SPEAKERS: Words = Words::of("i we you he she");
 const POSSESSIVES: Words = Words::of("my our their his her its your");
 
@@ -38,12 +40,28 @@ pub fn attach(reading: &mut Reading<'_>, sentence: &Tagged<'_>, domain: &Domain)
             take_sense(opinion, target, sentence, domain);
         }
     }
+    drop_belittled(reading);
     sign_exceptions(reading);
     reading.opinions.retain(|opinion| match opinion.twist {
         Twist::Excepted => opinion.target.is_some() && opinion.sign != Sign::Unsigned,
         Twist::Absent => opinion.target.is_some(),
         _ => opinion.sign != Sign::Unsigned || opinion.topic.is_some(),
     });
+}
+
+/// "Low noise" is praise, and its "noise" is no complaint besides.
+fn drop_belittled(reading: &mut Reading<'_>) {
+    for number in 0..reading.opinions.len() {
+        let Opinion { twist: Twist::Sense, sign: Sign::Praise, target: Some(target), link, .. } =
+            reading.opinions[number]
+        else {
+            continue;
+        };
+        for other in reading.opinions.iter_mut().filter(|other| link < Link::Carried && other.tokens.contains(&target))
+        {
+            (other.sign, other.topic) = (Sign::Unsigned, None);
+        }
+    }
 }
 
 /// What is excepted gets the opposite of what the rest of the sentence gets, unless it has an opinion of its own.
@@ -60,11 +78,14 @@ fn sign_exceptions(reading: &mut Reading<'_>) {
 }
 
 fn take_sense(opinion: &mut Opinion, target: usize, sentence: &Tagged<'_>, domain: &Domain) {
-    let Some(sense) = domain.lexicon.sense(opinion.phrase, sentence.key(target)) else { return };
+    let sense_of = |at: usize| domain.lexicon.sense(opinion.phrase, sentence.key(at));
+    let measured = sentence.is_in(target, &MEASURES).then(|| sense_of(target.wrapping_sub(1))).flatten();
+    let Some(sense) = measured.or_else(|| sense_of(target)) else { return };
     (opinion.force, opinion.topic) = (Force::Firm, sense.topic.or(opinion.topic));
     match opinion.twist {
         Twist::None => (opinion.sign, opinion.twist) = (sense.sign, Twist::Sense),
         Twist::Negated => opinion.sign = sense.sign.opposite(),
+        Twist::Absent => opinion.sign = sense.sign,
         _ => {}
     }
 }

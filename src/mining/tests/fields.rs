@@ -38,3 +38,29 @@ fn what_is_liked_is_praise() {
         Nothing, the room was dirty => -cleanliness",
     );
 }
+
+#[test]
+fn what_a_field_excludes_leans_the_other_way() {
+    check_with(
+        &HOTELS,
+        |words| ReviewText { liked: words.into(), ..ReviewText::default() },
+        "Everything except the bed => -bed
+        Everything but the breakfast => -breakfast
+        Everything apart from the wifi and the parking => -wifi -parking
+        Not the staff => -staff
+        Certainly not the breakfast => -breakfast
+        The pool, but not the staff => +pool -staff
+        Nothing except the bed => +bed
+        Everything, but especially the breakfast => +breakfast",
+    );
+    check_with(
+        &HOTELS,
+        |words| ReviewText { disliked: words.into(), ..ReviewText::default() },
+        "Everything except the bed => +bed
+        Not the staff => +staff
+        Nothing except the bed => -bed
+        Nothing but the bed => -bed
+        All good except the bed => -bed
+        Not the room we booked => -room",
+    );
+}

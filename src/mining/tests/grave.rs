@@ -43,3 +43,47 @@ fn denials_fears_hearsay_and_figures_of_speech_do_not() {
         assert!(!found.iter().any(is_grave), "{words} {found:?}");
     }
 }
+
+#[test]
+fn what_happened_elsewhere_or_not_at_all_is_no_complaint() {
+    for words in [
+        "We had bed bugs at our last hotel.",
+        "We came here after finding cockroaches at another hotel.",
+        "We left our previous hotel because we found cockroaches.",
+        "Our last hotel was awful as we had bed bugs.",
+        "There was mould in the previous hotel.",
+        "My camera was stolen at a different resort.",
+        "The room was free of mould.",
+        "The room was free from mould and bed bugs.",
+        "Thankfully bed bug free.",
+        "A roach-free room.",
+        "I got food poisoning at a street market and the staff looked after me.",
+        "I got food poisoning from a local restaurant.",
+        "There were no bed bugs.",
+        "We had no problems with bed bugs.",
+        "No mould, no smell.",
+        "We did not expect to find cockroaches, and there were none.",
+    ] {
+        let found = verdicts(&HOTELS.analyze(&text(words)));
+        assert!(!found.iter().any(|verdict| verdict.starts_with('-')), "{words} {found:?}");
+    }
+}
+
+#[test]
+fn a_report_counts_whatever_leads_up_to_it() {
+    for (words, verdict) in [
+        ("I would not stay again because of the bed bugs.", "-bed_bugs"),
+        ("I would not recommend it due to the mould.", "-mould"),
+        ("We would never return after finding cockroaches.", "-pests"),
+        ("I would not go back as there were mice.", "-pests"),
+        ("I should have read the reviews, we got bed bugs.", "-bed_bugs"),
+        ("I should have read the reviews because we got bed bugs.", "-bed_bugs"),
+        ("We did not expect to find cockroaches in the bathroom.", "-pests"),
+        ("I never expected to see rats in the lobby.", "-pests"),
+        ("Bed bugs forced us to stay at another hotel.", "-bed_bugs"),
+        ("We found cockroaches and spent the night in another hotel.", "-pests"),
+    ] {
+        let found = verdicts(&HOTELS.analyze(&text(words)));
+        assert!(found.contains(verdict), "{words} {found:?}");
+    }
+}

@@ -157,3 +157,43 @@ fn loose_typing() {
         The staff weren&#39;t helpful. => -staff",
     );
 }
+
+#[test]
+fn another_hotel_covers_its_clause_on_both_sides() {
+    check(
+        "The staff were rude at our last hotel. =>
+        The staff were rude and unhelpful at the hotel next door. =>
+        The breakfast was much better at our previous hotel. =>
+        The beds were awful in the other hotel, but the beds here are great. => +bed
+        The breakfast was much better than our last hotel. => +breakfast
+        The breakfast was much better than the one at our last hotel. => +breakfast
+        The staff were excellent in finding us a bed at another hotel. => +staff
+        We loved the pool after a week at another hotel. => +pool",
+    );
+}
+
+#[test]
+fn a_denied_fault_is_no_complaint() {
+    check(
+        "We never heard any noise. => +noise
+        We didn't hear any traffic noise. => +noise
+        We had no problems with noise. => +noise
+        We were not bothered by the noise. => +noise
+        Low noise. => +noise
+        The noise was minimal. => +noise
+        The noise level was low. => +noise
+        The noise level was high. => -noise
+        There was no smell. => +cleanliness",
+    );
+}
+
+#[test]
+fn a_wish_may_follow_its_object() {
+    check(
+        "A clean bathroom would have been nice. => -cleanliness -bathroom
+        A quiet room would have been nice. => -noise -room
+        Friendly staff would have been appreciated. => -staff
+        A comfortable bed would be nice. => -bed
+        Great pool, but a quiet room would have been nice. => +pool -noise -room",
+    );
+}

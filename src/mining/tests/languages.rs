@@ -55,3 +55,11 @@ fn a_foreign_sentence_in_an_english_review_is_skipped() {
         "We loved the pool and will be back next year with the children. Le service était vraiment terrible. => +pool",
     );
 }
+
+#[test]
+fn a_few_foreign_words_are_too_few_to_name() {
+    for words in ["Très bon hôtel", "Sehr schönes Zimmer", "Ottima posizione"] {
+        let analysis = HOTELS.analyze(&text(words));
+        assert_eq!((analysis.lang.as_str(), analysis.mined), ("und", false), "{words}");
+    }
+}

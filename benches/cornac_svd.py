@@ -15,7 +15,7 @@ import cornac
 cut = sys.argv[1]
 rated = [row for row in map(json.loads, sys.stdin) if "rating" in row and "date" in row and not row.get("hidden")]
 rated.sort(key=lambda review: review["date"])
-# A guest counts once per hotel, by their latest review, and each anonymous review is a guest of its own.
+# Only a guest's latest review of a hotel is kept, and each anonymous review is a guest of its own.
 known = {(row.get("user", (row["id"],)), row["hotel"]): row["rating"] for row in rated if row["date"] < cut}
 train = cornac.data.Dataset.from_uir([(*pair, rating) for pair, rating in known.items()], seed=1)
 model = cornac.models.SVD(seed=1).fit(train)

@@ -1,5 +1,5 @@
-//! Hotel recommendations mined from guests' reviews. `ARCHITECTURE.md` walks the modules in the order data passes
-//! through them.
+//! Hotel recommendations mined from guests' reviews. `ARCHITECTURE.md` is the guide to these
+//! modules.
 
 pub mod catalog;
 pub mod cli;

@@ -49,7 +49,7 @@ export function recommendView(site, state) {
     status.textContent = answer ? basisInWords(asked, answer) : "";
     fill(request, url && curl(url));
     if (!url || !answer) {
-      return fill(results, notice("Pick a hotel", h("p", {}, "This method needs a hotel to be like and to beat.")));
+      return fill(results, notice("Pick a hotel", h("p", {}, "This method needs a hotel to resemble and improve on.")));
     }
     const more = answer.total > limit && limit < LONGEST_LIST && button("Show more", showMore);
     const nothing = !answer.items.length && notice("No hotel to recommend", h("p", {}, answer.note));

@@ -1,4 +1,4 @@
-//! The sorts that a booking site already has. They count every known review, as a site's own query would.
+//! Orderings that need no recommender. They count every known review, as a site's own query would.
 
 use foldhash::HashMap;
 use jiff::civil::Date;

@@ -42,7 +42,11 @@ pub fn summary(hotel: &Hotel, query: Option<&Hotel>, findings: &[Finding]) -> St
         let (claim, labels) = (group[0].0, group.iter().map(|claim| claim.1).collect_vec());
         // "Its beds and its gym and spa", so that it is clear where one topic ends.
         let compound = labels.iter().any(|label| label.contains(" and ")) && !matches!(claim, Claim::Reported(_));
-        let topics = if compound { labels.join(" and its ") } else { list(&labels, " and ") };
+        let topics = if compound {
+            list(&labels.iter().map(|label| format!("its {label}")).collect_vec(), " and ").split_off("its ".len())
+        } else {
+            list(&labels, " and ")
+        };
         let baseline = |against| match query.filter(|_| against == Against::Hotel) {
             Some(query) => possessive(query.info.name()),
             None => "average".into(),
@@ -62,7 +66,7 @@ pub fn summary(hotel: &Hotel, query: Option<&Hotel>, findings: &[Finding]) -> St
         previous = Some(claim);
     }
     if !ratings.is_empty() {
-        let lone = hotel.profile.mined == 1;
+        let lone = findings.iter().all(|it| it.opinion.voices() == 1) && hotel.profile.all_ratings().mined() == 1;
         clauses.insert(
             0,
             format!("{} {}", if lone { "one guest rates" } else { "guests rate" }, list(&ratings, ", and ")),

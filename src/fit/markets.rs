@@ -20,6 +20,8 @@ const LASTING: f64 = 0.02;
 const FOUR_STARS: f64 = 0.4;
 /// Added to every hotel's praise, since a count of nought or one says little.
 const GRACE: f64 = 1.0;
+/// With this many voices after its first, a hotel's dates are believed.
+const ESTABLISHED_VOICES: f64 = 8.0;
 
 /// The corpus's hotels, grouped by city. Those with none are one group.
 pub struct Cities {
@@ -103,9 +105,12 @@ impl Markets {
         GRACE + by_month.sum::<f64>()
     }
 
-    /// The share of the remembered past that came before a hotel's first review: 1 if it has none.
+    /// The share of the remembered past that came before a hotel's first review: 1 if it has none. A few reviews do
+    /// not show that it was open all along, or its first praise, dated last year, would demote it.
     pub fn unseen(&self, hotel: &Profile, priors: &Priors) -> f64 {
-        hotel.monthly_ratings().map(|(month, _)| priors.recency(month, self.memory)).fold(1.0, f64::min)
+        let by_date = hotel.monthly_ratings().map(|(month, _)| priors.recency(month, self.memory)).fold(1.0, f64::min);
+        let by_number = 1.0 - f64::from(hotel.all_ratings().voices() - 1) / ESTABLISHED_VOICES;
+        by_date.max(by_number.min(1.0))
     }
 }
 

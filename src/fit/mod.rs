@@ -1,4 +1,4 @@
-//! Everything learned from the corpus. The same counts always give the same model.
+//! The model that rankers read, and the fitting of its parts. The same counts always give the same model.
 
 mod axes;
 mod choices;

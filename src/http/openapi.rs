@@ -104,10 +104,10 @@ fn one_or_many<T: Table>(required: &str) -> RefOr<Schema> {
 
 table!(
     HotelPatch = &[
-        Param("id", Kind::Text, "The site's own id. It also stands in for a missing name."),
+        Param("id", Kind::Text, "The site's own id. It is shown if there is no name."),
         Param("name", Kind::Text, "What summaries call it."),
         Param("city", Kind::Text, "The site's key for the destination, matched in any case."),
-        Param("price", Kind::Number, "A typical night, in the site's one currency."),
+        Param("price", Kind::Number, "What a night usually costs. Use one currency for all hotels."),
         Param("lat", Kind::Number, "Degrees north."),
         Param("lon", Kind::Number, "Degrees east."),
         Param("tags", Kind::List, "Anything that the site filters by, such as `pets`."),
@@ -129,11 +129,7 @@ table!(
         Param("disliked", Kind::Text, "The answer to \"What did you not like?\""),
         Param("lang", Kind::Text, "Such as `en`. Left out, it is detected. Only English is mined."),
         Param("hidden", Kind::Flag, "A hidden review counts for nothing. Left out, it keeps its value."),
-        Param(
-            "updated_at",
-            Kind::Text,
-            "Such as 2026-05-04T10:00:00Z. A write older than the stored one changes nothing."
-        ),
+        Param("updated_at", Kind::Text, "Such as 2026-05-04T10:00:00Z. With it, writes that arrive late are ignored."),
     ]
 );
 

@@ -1,4 +1,4 @@
-//! The three ways to recommend, each by `GET` with a query or `POST` with the same names as JSON.
+//! The three ways to recommend, whose parameters come in a query or in a JSON body.
 
 use axum::extract::State;
 
@@ -15,8 +15,8 @@ use crate::{
 
 const SHARED: &[Param] = &[
     Param("user", Kind::Text, "The guest. One with no reviews is an anonymous visitor."),
-    Param("hotel", Kind::Text, "The hotel to be like and to beat. It is never itself recommended."),
-    Param("candidates", Kind::List, "Rank only these hotels, up to 5,000. An empty JSON list means none."),
+    Param("hotel", Kind::Text, "The hotel to resemble and improve on. It is never itself recommended."),
+    Param("candidates", Kind::List, "Rank only these hotels, up to 5,000. `[]` ranks nothing."),
     Param("city", Kind::Text, "Only this destination. By default the pool is the city of `hotel`, or every hotel."),
     Param("near", Kind::Text, "Only hotels within `radius_km` of this `LAT,LON`."),
     Param("radius_km", Kind::Number, "5 by default."),

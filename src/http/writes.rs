@@ -18,7 +18,7 @@ use crate::{
     record::{Fields, HotelPatch, Invalid, ReviewPost},
 };
 
-/// What became of each row. It is committed, and visible to the next read from this server.
+/// What became of each row. The rows are on disk, and this server's answers already include them.
 #[derive(Default, Serialize, ToSchema)]
 pub(super) struct Receipt {
     created: usize,

@@ -1,4 +1,4 @@
-//! The one write path, shared by `import` and the HTTP routes.
+//! Every write, whether it comes from a file or over HTTP.
 
 pub mod bulk;
 mod deletion;

@@ -1,4 +1,4 @@
-//! Applying edits: each review and its effect on both profiles, in one transaction.
+//! Applying edits: reviews, guests' profiles and hotels' changes, in one transaction.
 
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -57,7 +57,7 @@ async fn replace(write: &mut Write, key: HashKey, slots: &[&Slot]) -> Result<()>
     let new = slots.iter().filter_map(|slot| slot.replacement.as_ref()?.as_deref()).collect_vec();
     let new_rows = new.iter().map(|mined| &mined.row).collect_vec();
 
-    // It is the stored mentions that are subtracted, whatever today's miner would find.
+    // Subtract what was added, which may not be what today's miner would find.
     let removed = old.iter().filter(|row| !row.review.hidden).map(|row| row.digest()).collect_vec();
     let added = new.iter().filter(|mined| !mined.row.review.hidden).map(|mined| &mined.digest).collect_vec();
     let authors = removed.iter().chain(added.iter().copied()).filter_map(|digest| digest.guest.as_ref());

@@ -1,4 +1,4 @@
-//! Counts per hotel and per guest, and the difference that a review makes to them.
+//! What hotels' and guests' reviews add up to, and the arithmetic of changing that.
 
 mod digest;
 mod guest;

@@ -46,7 +46,7 @@ pub struct Item {
     pub hotel: HotelCard,
     pub score: f64,
     pub parts: Parts,
-    /// How many more stars the guest is expected to give this hotel than `hotel`. Null without `hotel`.
+    /// The guest's expected rating of this hotel, less that of `hotel`. Null without `hotel`.
     pub advantage: Option<f64>,
     /// FunkSVD's prediction. RUS only.
     #[serde(skip_serializing_if = "Option::is_none")]

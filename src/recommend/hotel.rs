@@ -52,7 +52,7 @@ pub struct Feature {
 pub struct Comparison {
     hotel: HotelCard,
     other: HotelCard,
-    /// How many more stars the guest is expected to give `other`.
+    /// The guest's expected rating of `other`, less that of `hotel`.
     advantage: f64,
     summary: String,
     reasons: Vec<Reason>,

@@ -1,4 +1,4 @@
-//! One request: load the guest, rank, load the quotes, explain.
+//! Turning a request into an answer, by way of the caches, a ranker and the explainer.
 
 mod answer;
 mod hotel;
@@ -106,7 +106,7 @@ fn find<'a>(catalog: &'a Catalog, id: &HotelId, parameter: &'static str) -> Resu
     catalog.hotel(id.as_str()).ok_or(Error::UnknownHotel(parameter))
 }
 
-/// How many more stars the guest is expected to give `hotel` than `query`.
+/// The guest's expected rating of `hotel`, less that of `query`.
 fn advantage(query: &Hotel, hotel: &Hotel, guest: Option<&Guest>) -> f64 {
     rounded(expected_stars(hotel, guest) - expected_stars(query, guest), 4)
 }

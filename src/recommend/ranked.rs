@@ -65,7 +65,7 @@ impl<'a> Scorer<'a> {
             Method::Default(w) => Self::Default(Ranker::new(catalog, Query { guest, hotel, w, topics }).into()),
             Method::BetterThanThis(w) => {
                 let hotel =
-                    hotel.ok_or_else(|| Invalid::field("hotel", "given, as the hotel to be like and to beat"))?;
+                    hotel.ok_or_else(|| Invalid::field("hotel", "given, as the hotel to resemble and improve on"))?;
                 Self::BetterThanThis(BetterThanThis::new(hotel, guest, w))
             }
             Method::Rus { k } => Self::Rus(Rus::new(catalog, guest, k)),

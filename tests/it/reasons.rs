@@ -103,6 +103,15 @@ fn one_guest_is_one_voice_however_much_they_write() {
 }
 
 #[test]
+fn a_summary_says_when_it_rests_on_one_guest() {
+    let mut flood =
+        chorus("flood", "new", 5, 5, "The staff were friendly. The gym was excellent. The pool was lovely.");
+    flood.iter_mut().for_each(|review| review["user"] = json!("owner"));
+    let summary = pair(&[flood]).get("/recommend?hotel=old")["items"][0]["summary"].take();
+    assert_eq!(summary, "One guest rates its gym and spa, its pool and its staff well.");
+}
+
+#[test]
 fn location_is_not_compared_across_cities() {
     let app = pair(&[
         chorus("l", "old", 12, 4, "The location was great."),

@@ -30,7 +30,7 @@ impl Noun {
         !domain.is_general_for_rus(self.text)
     }
 
-    /// Equation 2. A word that WordNet lacks is similar only to itself.
+    /// Equation 2. Outside WordNet, only identical words are alike.
     pub fn similarity(self, other: Self) -> f64 {
         match (self.sense, other.sense) {
             // NLTK puts a few senses with two hypernyms, such as "dog", below 1 with themselves.

@@ -74,6 +74,14 @@ fn a_new_hotel_starts_in_the_middle_and_moves_with_its_first_review() {
 }
 
 #[test]
+fn a_first_good_review_lifts_a_hotel_however_old_it_is() {
+    let old = each(crowd("loved", 1, 5.0), |review| review.stay.date = Some(date(2016, 1, 1)));
+    let mut history = history([old, crowd("busy", 300, 4.0), crowd("busier", 400, 5.0)].concat());
+    history.hotels.push(HotelInfo::bare("unreviewed".into()));
+    assert_eq!(order(&catalog(&history), ANONYMOUS)[2..], ["loved", "unreviewed"]);
+}
+
+#[test]
 fn recent_praise_beats_old_praise() {
     let faded = each(crowd("faded", 40, 5.0), |review| review.stay.date = Some(date(2016, 1, 1)));
     assert_eq!(order(&fitted([faded, crowd("fresh", 30, 5.0)].concat()).1, ANONYMOUS), ["fresh", "faded"]);

@@ -35,7 +35,8 @@ fn saying(topic: &str, polarity: Polarity, reviews: Vec<Digest>) -> Vec<Digest> 
 /// Unlike a replay, this keeps reviews that have no date.
 fn catalog(history: &History) -> Catalog {
     let Balance { mut hotels, guests } = Ledger::new(Default::default(), [], &history.reviews).settle(&[]);
-    let listings = history.hotels.iter().map(|info| (info.clone(), Arc::new(hotels.remove(&info.id).unwrap())));
+    let listings =
+        history.hotels.iter().map(|info| (info.clone(), Arc::new(hotels.remove(&info.id).unwrap_or_default())));
     Past { corpus: Corpus::new(history.domain.clone(), listings), guests }.catalog(&Weights::default())
 }
 

@@ -12,6 +12,8 @@ pub mod ingest;
 pub mod limits;
 pub mod local_postgres;
 pub mod mining;
+mod prefetch;
+mod priority;
 pub mod profile;
 pub mod ranking;
 pub mod recommend;

@@ -5,7 +5,7 @@ use betterstay::{
     fit::History,
     ranking::{
         Weight,
-        default::{Query, Ranker, expected_stars},
+        default::{Query, Ranker, Rater},
     },
     synth::{Plan, World},
 };
@@ -37,7 +37,8 @@ fn rows(name: &str, history: &History) {
         let swaps = pages.iter().flat_map(with_page).collect_vec();
         let ratios = swaps.iter().filter_map(|(page, other)| Some(other.info.price? / page.info.price?));
         let km = swaps.iter().filter_map(|(page, other)| Some(page.info.position()?.km_to(other.info.position()?)));
-        let gains = swaps.iter().map(|(page, other)| expected_stars(other, None) - expected_stars(page, None));
+        let rater = Rater::new(&catalog, None);
+        let gains = swaps.iter().map(|(page, other)| rater.stars(other) - rater.stars(page));
         let [low, middle, high] = [0.1, 0.5, 0.9].map(|share| quantile(ratios.clone(), share));
         let (km, gain) = (quantile(km, 0.5), gains.sum::<f64>() / swaps.len() as f64);
         println!("| {name} | {} | {middle} | {low} to {high} | {km} | {gain:+.2} |", w.get());

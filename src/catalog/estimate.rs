@@ -9,35 +9,40 @@ pub(super) const PRIOR_VOICES: f64 = 4.0;
 /// The variance of one hotel's ratings, in stars squared.
 const RATING_VARIANCE: f64 = 1.2;
 
+/// Single precision is plenty, and a server holds millions.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Estimate {
-    pub mean: f64,
-    variance: f64,
+    mean: f32,
+    variance: f32,
 }
 
 impl Estimate {
+    pub fn mean(self) -> f64 {
+        self.mean.into()
+    }
+
     /// The mean of `voices` that each say 1, -1 or nothing, smoothed towards `typical`.
     pub(super) fn of_voices(voices: f64, [praise, complaints]: [f64; 2], typical: f64) -> Self {
         let evidence = voices + PRIOR_VOICES;
         let mean = (praise - complaints + PRIOR_VOICES * typical) / evidence;
         // Counting the prior as divided keeps the variance from vanishing when every voice agrees.
         let spread = (praise + complaints + PRIOR_VOICES) / evidence - mean.powi(2);
-        Self { mean, variance: spread / (evidence + 1.0) }
+        Self { mean: mean as f32, variance: (spread / (evidence + 1.0)) as f32 }
     }
 
-    /// A hotel's rating, weighted by age and smoothed.
-    pub(super) fn of_ratings(profile: &Profile, priors: &Priors) -> Self {
-        let (mut stars, mut evidence) = (PRIOR_VOICES * priors.rating, PRIOR_VOICES);
+    /// A hotel's rating, weighted by age and smoothed towards a `guess` that counts for `voices`.
+    pub fn of_ratings(profile: &Profile, priors: &Priors, guess: f64, voices: f64) -> Self {
+        let (mut stars, mut evidence) = (voices * guess, voices);
         for (month, ratings) in profile.monthly_ratings() {
             let weight = priors.recency(month, HALF_LIFE_MONTHS);
             stars += weight * ratings.stars();
             evidence += weight * f64::from(ratings.rated());
         }
-        Self { mean: stars / evidence, variance: RATING_VARIANCE / evidence }
+        Self { mean: (stars / evidence) as f32, variance: (RATING_VARIANCE / evidence) as f32 }
     }
 
     /// How many standard errors it lies above `other`.
-    pub fn above(self, other: Self) -> f64 {
+    pub fn above(self, other: Self) -> f32 {
         (self.mean - other.mean) / (self.variance + other.variance).sqrt()
     }
 
@@ -45,7 +50,7 @@ impl Estimate {
         Self { mean: self.mean + other.mean, variance: self.variance + other.variance }
     }
 
-    pub(super) fn over(self, count: f64) -> Self {
+    pub(super) fn over(self, count: f32) -> Self {
         Self { mean: self.mean / count, variance: self.variance / count.powi(2) }
     }
 }

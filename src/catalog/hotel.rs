@@ -2,10 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Opinions, estimate::Estimate};
+use super::{
+    Opinions,
+    estimate::{Estimate, PRIOR_VOICES},
+};
 use crate::{
     fit::{Latent, Model},
     mining::Domain,
+    prefetch::prefetch,
     profile::Profile,
     ranking::{default::Traits, rus::Label},
     record::{HotelInfo, city_key},
@@ -33,7 +37,7 @@ impl Hotel {
         Self {
             city_key: city_key(info.city.as_deref().unwrap_or_default()).into(),
             rating: profile.all_ratings().mean(),
-            smoothed_rating: Estimate::of_ratings(&profile, &model.priors),
+            smoothed_rating: Estimate::of_ratings(&profile, &model.priors, model.priors.rating, PRIOR_VOICES),
             info,
             profile,
             model,
@@ -62,6 +66,10 @@ impl Hotel {
     /// What the default ranker reads.
     pub fn traits(&self) -> &Traits {
         self.traits.get_or_init(|| Traits::of(self))
+    }
+
+    pub fn prefetch_traits(&self) {
+        prefetch(&self.traits);
     }
 
     /// What its reviewers discuss most, for RUS.

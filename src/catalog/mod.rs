@@ -8,6 +8,7 @@ mod opinions;
 use std::sync::Arc;
 
 pub use city::City;
+pub use estimate::Estimate;
 use foldhash::fast::RandomState;
 pub use hotel::Hotel;
 use imbl::shared_ptr::DefaultSharedPtr;

@@ -8,18 +8,24 @@ use super::{
     Hotel,
     estimate::{Estimate, HALF_LIFE_MONTHS},
 };
-use crate::profile::{Month, Word};
+use crate::{
+    prefetch::prefetch,
+    profile::{Month, Word},
+};
 
 /// An average needs no more hotels than this, however large the pool.
 const AVERAGED_HOTELS: usize = 400;
 /// A hotel's reasons are drawn from this many of its features.
 const LEADING_FEATURES: usize = 30;
+const HINTS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opinion {
     pub subject: Word,
     pub positive: i32,
     pub negative: i32,
+    /// The share of those voices that complain.
+    pub complaints: f64,
     /// The share of voices that praised or complained of it.
     pub share: f64,
     /// Praise less complaints, from -1 to 1, among the guests who spoke of it.
@@ -34,7 +40,16 @@ impl Opinion {
     /// The opinion of a subject that nobody has spoken of.
     pub fn none(subject: Word) -> Self {
         let none = Estimate::default();
-        Self { subject, positive: 0, negative: 0, share: 0.0, sentiment: none, net_praise: none, rating: none }
+        Self {
+            subject,
+            positive: 0,
+            negative: 0,
+            complaints: 0.0,
+            share: 0.0,
+            sentiment: none,
+            net_praise: none,
+            rating: none,
+        }
     }
 
     /// Features are not counted by date or by guest, so each mention is a voice.
@@ -46,6 +61,7 @@ impl Opinion {
             subject,
             positive,
             negative,
+            complaints: complaints(positive, negative),
             share: spoke / all,
             sentiment: Estimate::of_voices(spoke, said, 0.0),
             net_praise: Estimate::of_voices(all, said, 0.0),
@@ -57,14 +73,9 @@ impl Opinion {
         self.positive + self.negative
     }
 
-    /// The share of voices that complain.
-    pub fn complaints(&self) -> f64 {
-        f64::from(self.negative) / f64::from(self.voices().max(1))
-    }
-
     /// The sentiment of the plain counts.
     pub fn observed(&self) -> Option<f64> {
-        (self.voices() > 0).then(|| 1.0 - 2.0 * self.complaints())
+        (self.voices() > 0).then_some(1.0 - 2.0 * self.complaints)
     }
 
     fn plus(self, other: &Self) -> Self {
@@ -72,6 +83,7 @@ impl Opinion {
             subject: self.subject,
             positive: self.positive + other.positive,
             negative: self.negative + other.negative,
+            complaints: complaints(self.positive + other.positive, self.negative + other.negative),
             share: self.share + other.share,
             sentiment: self.sentiment.plus(other.sentiment),
             net_praise: self.net_praise.plus(other.net_praise),
@@ -80,11 +92,31 @@ impl Opinion {
     }
 }
 
+fn complaints(positive: i32, negative: i32) -> f64 {
+    f64::from(negative) / f64::from((positive + negative).max(1))
+}
+
 /// An opinion for each topic that someone praised or complained of, sorted by topic.
-#[derive(Clone, Debug, Default)]
-pub struct Opinions(Box<[Opinion]>);
+#[derive(Clone, Debug)]
+pub struct Opinions {
+    sorted: Box<[Opinion]>,
+    /// Where to look first for a subject, by its number. A page of ten hotels looks up hundreds.
+    hints: [u8; HINTS],
+}
+
+impl Default for Opinions {
+    fn default() -> Self {
+        Self::new(Box::default())
+    }
+}
 
 impl Opinions {
+    fn new(sorted: Box<[Opinion]>) -> Self {
+        let mut hints = [0; HINTS];
+        sorted.iter().zip(0..=u8::MAX).for_each(|(opinion, place)| hints[opinion.subject.index() % HINTS] = place);
+        Self { sorted, hints }
+    }
+
     pub(super) fn of_topics(hotel: &Hotel) -> Self {
         let (profile, priors) = (&hotel.profile, &hotel.model.priors);
         let weight = |month: Month| priors.recency(month.quarter(), HALF_LIFE_MONTHS);
@@ -104,13 +136,14 @@ impl Opinions {
                 subject,
                 positive: counts[0],
                 negative: counts[1],
+                complaints: complaints(counts[0], counts[1]),
                 share: f64::from(counts[0] + counts[1]) / voices,
                 sentiment: Estimate::of_voices(said[0] + said[1], said, typical.sentiment),
                 net_praise: Estimate::of_voices(weighted_voices, said, typical.sentiment * typical.share),
                 rating: hotel.smoothed_rating,
             }
         });
-        Self(opinions.filter(|opinion| opinion.voices() > 0).collect())
+        Self::new(opinions.filter(|opinion| opinion.voices() > 0).collect())
     }
 
     /// The features that guests have most to say about, other than general ones.
@@ -119,37 +152,57 @@ impl Opinions {
         let said = said.map(|(mentions, word)| (Reverse(mentions), word.as_str(), word)).sorted_unstable();
         let leading = said.filter(|(_, text, _)| !hotel.domain.is_general(text)).take(LEADING_FEATURES);
         let opinions = leading.filter_map(|(_, _, word)| Opinion::of_feature(hotel, word));
-        Self(opinions.sorted_by_key(|opinion| opinion.subject).collect())
+        Self::new(opinions.sorted_by_key(|opinion| opinion.subject).collect())
     }
 
     /// Given each hotel's opinions, the mean over those that have one on each subject, with their counts summed.
-    pub fn average<'a>(hotels: impl ExactSizeIterator<Item = impl IntoIterator<Item = &'a Opinion>>) -> Self {
+    pub fn average(hotels: impl ExactSizeIterator<Item = impl IntoIterator<Item = Opinion>>) -> Self {
         let stride = hotels.len().div_ceil(AVERAGED_HOTELS).max(1);
-        let mut sums: foldhash::HashMap<Word, (Opinion, f64)> = Default::default();
+        let mut sums: foldhash::HashMap<Word, (Opinion, f32)> = Default::default();
         let mut spoken_of = 0.0;
         for opinions in hotels.step_by(stride) {
             let mut opinions = opinions.into_iter().peekable();
             spoken_of += f64::from(opinions.peek().is_some());
             for opinion in opinions {
                 let (sum, hotels) = sums.entry(opinion.subject).or_insert((Opinion::none(opinion.subject), 0.0));
-                (*sum, *hotels) = (sum.plus(opinion), *hotels + 1.0);
+                (*sum, *hotels) = (sum.plus(&opinion), *hotels + 1.0);
             }
         }
-        let mean = |(sum, hotels): (Opinion, f64)| Opinion {
+        let mean = |(sum, hotels): (Opinion, f32)| Opinion {
             share: sum.share / spoken_of,
             sentiment: sum.sentiment.over(hotels),
             net_praise: sum.net_praise.over(hotels),
             rating: sum.rating.over(hotels),
             ..sum
         };
-        Self(sums.into_values().map(mean).sorted_by_key(|opinion| opinion.subject).collect())
+        Self::new(sums.into_values().map(mean).sorted_by_key(|opinion| opinion.subject).collect())
     }
 
     pub fn get(&self, topic: Word) -> Option<&Opinion> {
-        self.0.binary_search_by_key(&topic, |opinion| opinion.subject).ok().map(|at| &self.0[at])
+        let hinted = self.sorted.get(usize::from(self.hints[topic.index() % HINTS])).filter(|it| it.subject == topic);
+        hinted.or_else(|| self.sorted.binary_search_by_key(&topic, |it| it.subject).ok().map(|at| &self.sorted[at]))
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(&*self.sorted);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Opinion> {
-        self.0.iter()
+        self.sorted.iter()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_subject_is_found_among_more_than_there_are_hints() {
+        let words = (0..900).map(|number| Word::new(&format!("subject {number}"))).sorted().collect_vec();
+        let opinions = Opinions::new(words.iter().step_by(3).map(|&word| Opinion::none(word)).collect());
+        for (place, &word) in words.iter().enumerate() {
+            assert_eq!(opinions.get(word).map(|opinion| opinion.subject), (place % 3 == 0).then_some(word));
+        }
+        assert_eq!(Opinions::default().get(words[0]), None);
     }
 }

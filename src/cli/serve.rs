@@ -14,6 +14,7 @@ use tokio::{
 use super::database::DatabaseArgs;
 use crate::{
     http::{self, Keys, Settings},
+    priority,
     record::RatingScale,
     replica::{Replica, spawn_vital},
     store::Store,
@@ -48,7 +49,7 @@ pub struct ServerArgs {
     #[arg(long, env = "BETTERSTAY_CORS_ORIGINS", value_delimiter = ',', value_name = "ORIGINS", value_parser = origin)]
     cors_origins: Vec<HeaderValue>,
     /// Memory for cached guests and quotes
-    #[arg(long, env = "BETTERSTAY_CACHE_MB", default_value_t = 768, value_name = "MB")]
+    #[arg(long, env = "BETTERSTAY_CACHE_MB", default_value_t = 512, value_name = "MB")]
     cache_mb: u32,
     /// Reads in flight before more are refused. Writes get a quarter as many
     #[arg(long, env = "BETTERSTAY_MAX_IN_FLIGHT", default_value_t = 512, value_name = "N",
@@ -71,17 +72,10 @@ fn origin(text: &str) -> Result<HeaderValue, &'static str> {
 
 pub async fn run(args: Args) -> Result<()> {
     args.server.keys()?;
-    rayon::ThreadPoolBuilder::new().start_handler(|_| yield_to_requests()).build_global()?;
+    // They mine batches and fit models, and leave the cores to requests first.
+    priority::background_threads().build_global()?;
     let database = args.database.open().await?;
     args.server.serve(database.store.clone(), |_| ()).await
-}
-
-/// Rayon's threads mine batches and fit models. At a lower priority they leave the cores to requests first.
-fn yield_to_requests() {
-    // Only Linux sets this for one thread; elsewhere it would slow the whole process.
-    if cfg!(target_os = "linux") {
-        _ = rustix::process::nice(5);
-    }
 }
 
 impl ServerArgs {

@@ -3,10 +3,11 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::entry::{Entry, Heading, Shelf, Source, entries};
+use super::entry::{Entry, Excerpt, Heading, Shelf, Source, entries};
 use crate::{
     limits,
     mining::{Analysis, Polarity},
+    prefetch::{prefetch, prefetch_for_search},
     profile::Word,
     record::Review,
 };
@@ -39,13 +40,13 @@ impl QuoteBook {
         let reviews = reviews.map(|(version, review, analysis)| (Source::new(version, review), review, analysis));
         let reviews = reviews.collect_vec();
         let new = reviews.iter().flat_map(|(source, review, analysis)| entries(shelf, source, review, analysis));
-        let old = (0..self.headings.len()).flat_map(|heading| self.under(heading));
+        let old = (0..self.headings.len()).flat_map(|place| self.read(self.run(place)));
         let (mut kept, mut run) = (Vec::<Entry>::with_capacity(self.filed.len()), 0);
         for entry in old.merge_by(new.sorted_unstable_by(Entry::filing_order), |a, b| a.filing_order(b).is_le()) {
             if kept.get(run).is_some_and(|first| first.heading != entry.heading) {
                 run = kept.len();
             }
-            if kept.len() - run < KEPT && kept[run..].iter().all(|other| other.text != entry.text) {
+            if kept.len() - run < KEPT && kept[run..].iter().all(|other| other.text.as_str() != entry.text.as_str()) {
                 kept.push(entry);
             }
         }
@@ -54,7 +55,7 @@ impl QuoteBook {
 
     fn of(entries: &[Entry<'_>]) -> Self {
         let mut book = Self { filed: Vec::with_capacity(entries.len()), ..Self::default() };
-        // A sentence is under many headings, and is stored once.
+        // A sentence is stored once, under however many headings and in however many reviews. So its place names it.
         let (mut sources, mut texts) = (HashMap::default(), HashMap::default());
         for run in entries.chunk_by(|a, b| a.heading == b.heading) {
             for entry in run {
@@ -62,9 +63,9 @@ impl QuoteBook {
                     book.sources.push(entry.source.clone());
                     book.sources.len() as u32 - 1
                 });
-                let text = *texts.entry(std::ptr::from_ref(entry.text)).or_insert_with(|| {
-                    book.text.push_str(entry.text);
-                    [book.text.len() - entry.text.len(), book.text.len()].map(|at| at as u32)
+                let text = *texts.entry(entry.text.as_str()).or_insert_with_key(|text| {
+                    book.text.push_str(text);
+                    [book.text.len() - text.len(), book.text.len()].map(|at| at as u32)
                 });
                 book.filed.push(Filed { rank: entry.rank, source, text, term: entry.term });
             }
@@ -78,18 +79,35 @@ impl QuoteBook {
 
     /// Best first.
     pub fn on(&self, subject: Word, polarity: Polarity) -> impl Iterator<Item = Entry<'_>> {
-        let found = self.headings.binary_search_by_key(&(subject, polarity), |heading| heading.0);
-        found.into_iter().flat_map(|heading| self.under(heading))
+        self.read(self.find((subject, polarity)))
     }
 
-    fn under(&self, place: usize) -> impl Iterator<Item = Entry<'_>> {
-        let (start, (heading, end)) =
-            (place.checked_sub(1).map_or(0, |last| self.headings[last].1), self.headings[place]);
-        self.filed[start as usize..end as usize].iter().map(move |filed| Entry {
+    pub fn prefetch_headings(&self) {
+        prefetch_for_search(&self.headings);
+    }
+
+    pub(super) fn prefetch_on(&self, subject: Word, polarity: Polarity) {
+        prefetch(self.find((subject, polarity)).1);
+    }
+
+    fn find(&self, heading: Heading) -> (Heading, &[Filed]) {
+        self.headings
+            .binary_search_by_key(&heading, |heading| heading.0)
+            .map_or((heading, &[]), |place| self.run(place))
+    }
+
+    fn run(&self, place: usize) -> (Heading, &[Filed]) {
+        let (heading, end) = self.headings[place];
+        let start = place.checked_sub(1).map_or(0, |last| self.headings[last].1);
+        (heading, &self.filed[start as usize..end as usize])
+    }
+
+    fn read<'a>(&'a self, (heading, run): (Heading, &'a [Filed])) -> impl Iterator<Item = Entry<'a>> {
+        run.iter().map(move |filed| Entry {
             heading,
             rank: filed.rank,
             source: &self.sources[filed.source as usize],
-            text: &self.text[filed.text[0] as usize..filed.text[1] as usize],
+            text: Excerpt { whole: &self.text, bytes: filed.text },
             term: filed.term,
         })
     }

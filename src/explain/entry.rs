@@ -1,13 +1,18 @@
 //! A sentence that could be quoted on a subject, and where one review's such sentences are.
 
-use std::cmp::{Ordering, Reverse};
+use std::{
+    cmp::{Ordering, Reverse},
+    ops::Range,
+};
 
+use compact_str::{CompactString, ToCompactString};
 use itertools::Itertools;
-use jiff::civil::Date;
+use serde::{Serialize, Serializer};
 
 use super::Quote;
 use crate::{
     mining::{Analysis, Polarity},
+    prefetch::prefetch,
     profile::{Month, Word, stances},
     record::{Review, ReviewId},
 };
@@ -35,12 +40,36 @@ pub(super) type Heading = (Word, Polarity);
 pub struct Source {
     pub(super) version: i64,
     review: ReviewId,
-    date: Option<Date>,
+    /// As replies write it.
+    date: Option<CompactString>,
 }
 
 impl Source {
     pub(super) fn new(version: i64, review: &Review) -> Self {
-        Self { version, review: review.id.clone(), date: review.date }
+        Self { version, review: review.id.clone(), date: review.date.map(|date| date.to_compact_string()) }
+    }
+}
+
+/// A piece of a longer text. Unlike a slice, it is made without reading that text.
+#[derive(Clone, Copy, Debug)]
+pub struct Excerpt<'a> {
+    pub(super) whole: &'a str,
+    pub(super) bytes: [u32; 2],
+}
+
+impl<'a> Excerpt<'a> {
+    pub(super) fn as_str(self) -> &'a str {
+        &self.whole[self.range()]
+    }
+
+    fn range(self) -> Range<usize> {
+        self.bytes[0] as usize..self.bytes[1] as usize
+    }
+}
+
+impl Serialize for Excerpt<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
     }
 }
 
@@ -50,16 +79,16 @@ pub struct Entry<'a> {
     /// Merit plus recency. It is linear in the date, so no entry overtakes another as time passes.
     pub(super) rank: i32,
     pub(super) source: &'a Source,
-    pub(super) text: &'a str,
-    /// In bytes of `text`.
+    pub(super) text: Excerpt<'a>,
+    /// In code points of `text`.
     pub(super) term: [u16; 2],
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
     /// A total order, with the better first.
     pub fn compare(&self, other: &Self) -> Ordering {
         fn tiebreak(entry: &Entry<'_>) -> impl Ord {
-            (Reverse(entry.source.date), &entry.source.review, entry.text, entry.term)
+            (Reverse(&entry.source.date), &entry.source.review, entry.text.as_str(), entry.term)
         }
         other.rank.cmp(&self.rank).then_with(|| tiebreak(self).cmp(&tiebreak(other)))
     }
@@ -68,16 +97,18 @@ impl Entry<'_> {
         self.heading.cmp(&other.heading).then_with(|| self.compare(other))
     }
 
-    pub(super) fn quote(&self) -> Quote {
-        let [start, end] = self.term.map(|bytes| self.text[..bytes.into()].chars().count());
+    pub(super) fn quote(&self) -> Quote<'a> {
+        prefetch(self.source);
+        prefetch(&self.text.whole.as_bytes()[self.text.range()]);
+        let [start, end] = self.term;
         Quote {
-            review: self.source.review.clone(),
-            text: self.text.into(),
+            review: &self.source.review,
+            text: self.text,
             start,
             end,
             polarity: Some(self.heading.1).filter(|&polarity| polarity != Polarity::Neutral),
             relevance: None,
-            date: self.source.date,
+            date: &self.source.date,
         }
     }
 }
@@ -87,9 +118,12 @@ pub(super) fn entries<'a>(shelf: Shelf, source: &'a Source, review: &'a Review, 
     let entry = |heading, sentence: u32, term: [u32; 2], clarity: u8| {
         let sentence = analysis.sentences.get(sentence as usize)?;
         let merit = Some(i32::from(sentence.readability) * i32::from(clarity)).filter(|&merit| merit > 0)?;
-        let text = review.text.field(sentence.field).get(sentence.start as usize..sentence.end as usize)?;
-        let [start, end] = term.map(|offset| u16::try_from(offset.checked_sub(sentence.start)?).ok());
-        text.get(start?.into()..end?.into())?;
+        let text = Excerpt { whole: review.text.field(sentence.field), bytes: [sentence.start, sentence.end] };
+        let code_points = |offset: u32| {
+            let before = text.whole.get(text.range())?.get(..offset.checked_sub(sentence.start)? as usize)?;
+            u16::try_from(before.chars().count()).ok()
+        };
+        let [start, end] = term.map(code_points);
         let rank = merit + MERIT_PER_MONTH * Month::of(review.date).0;
         Some(Entry { heading, rank, source, text, term: [start?, end?] })
     };

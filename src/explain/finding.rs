@@ -11,9 +11,9 @@ const LEAST_VOICES: i32 = 3;
 /// To find no difference takes more evidence than to find a stark one.
 const LEAST_VOICES_FOR_SAME: i32 = 8;
 /// The evidence that a verdict needs, in standard errors.
-const EVIDENCE: f64 = 1.96;
+const EVIDENCE: f32 = 1.96;
 /// The most of it that overall ratings can give or take away. It is less than a verdict needs, so words decide.
-const FROM_RATINGS: f64 = 1.2;
+const FROM_RATINGS: f32 = 1.2;
 /// The least gap between the plain sentiments. They are what the traveller sees, so they must point the same way.
 const LEAST_GAP: f64 = 0.03;
 /// A wider gap that falls short of a verdict is unproven, which is not the same as absent.
@@ -50,6 +50,16 @@ pub(super) enum Tone {
     Faulted,
 }
 
+impl Tone {
+    pub fn of(opinion: &Opinion) -> Self {
+        match opinion.complaints {
+            complaints if complaints >= FAULTED => Self::Faulted,
+            complaints if complaints >= DIVIDED => Self::Divided,
+            _ => Self::Praised,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Finding {
     pub opinion: Opinion,
@@ -60,12 +70,14 @@ pub struct Finding {
 }
 
 impl Finding {
+    #[inline(always)]
     pub(super) fn ordinary(opinion: Opinion, baseline: Option<Opinion>, against: Against) -> Self {
         let verdict = baseline.map_or(Verdict::Unknown, |baseline| verdict(&opinion, &baseline));
         Self { opinion, baseline, against, verdict, grave: false }
     }
 
     /// Nobody praises the lack of bed bugs, so a grave topic is judged by how many complain, and is never `better`.
+    #[inline(always)]
     pub(super) fn grave(opinion: Opinion, baseline: Option<Opinion>, against: Against) -> Self {
         let worse = |baseline: Opinion| opinion.negative >= LEAST_VOICES && opinion.share >= 3.0 * baseline.share;
         let verdict = if baseline.is_some_and(worse) { Verdict::Worse } else { Verdict::Unknown };
@@ -73,16 +85,12 @@ impl Finding {
     }
 
     pub(super) fn tone(&self) -> Tone {
-        match self.opinion.complaints() {
-            complaints if complaints >= FAULTED => Tone::Faulted,
-            complaints if complaints >= DIVIDED => Tone::Divided,
-            _ => Tone::Praised,
-        }
+        Tone::of(&self.opinion)
     }
 
     /// Whether enough guests complain for it to be more than bad luck.
     pub(super) fn has_real_complaints(&self) -> bool {
-        let complainers = self.opinion.share * self.opinion.complaints();
+        let complainers = self.opinion.share * self.opinion.complaints;
         let bars = if self.grave { REAL_GRAVE_COMPLAINT } else { REAL_COMPLAINT };
         bars.iter().any(|&(guests, share)| self.opinion.negative >= guests && complainers >= share)
     }
@@ -108,12 +116,16 @@ impl Finding {
     }
 }
 
+#[inline(always)]
 fn verdict(ours: &Opinion, theirs: &Opinion) -> Verdict {
     let voices = ours.voices().min(theirs.voices());
+    if voices < LEAST_VOICES {
+        return Verdict::Unknown;
+    }
     let words = (ours.sentiment.above(theirs.sentiment) + ours.net_praise.above(theirs.net_praise)) / 2.0;
     let evidence = words + (ours.rating.above(theirs.rating) / 2.0).clamp(-FROM_RATINGS, FROM_RATINGS);
     let gap = ours.observed().zip(theirs.observed()).map_or(0.0, |(ours, theirs)| ours - theirs);
-    match voices >= LEAST_VOICES && evidence.abs() >= EVIDENCE && gap * evidence.signum() >= LEAST_GAP {
+    match evidence.abs() >= EVIDENCE && gap * f64::from(evidence.signum()) >= LEAST_GAP {
         true if evidence > 0.0 => Verdict::Better,
         true => Verdict::Worse,
         false if voices >= LEAST_VOICES_FOR_SAME && gap.abs() <= WIDEST_SAME => Verdict::Same,

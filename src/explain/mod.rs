@@ -1,20 +1,24 @@
 //! Why a hotel is offered: verdicts on its topics, the sentences that show them, and a summary.
 
+mod best;
 mod book;
 mod entry;
 mod explainer;
 mod finding;
+mod leads;
 mod overview;
 mod quoting;
 mod summary;
 
 pub use book::QuoteBook;
-pub use entry::{Entry, Shelf};
+use compact_str::CompactString;
+pub use entry::{Entry, Excerpt, Shelf};
 pub use explainer::{Explainer, Subjects};
 pub use finding::{Finding, Verdict};
-use jiff::civil::Date;
+pub use leads::Leads;
 pub use quoting::Quoter;
 use serde::Serialize;
+use smallvec::SmallVec;
 pub use summary::{list, summary};
 use utoipa::ToSchema;
 
@@ -22,15 +26,19 @@ use crate::{mining::Polarity, record::ReviewId};
 
 /// What guests say of one topic of a hotel.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct Reason {
+pub struct Reason<'a> {
     /// On the paper routes, a feature or a label.
     pub topic: &'static str,
     /// Absent for RUS, which ignores sentiment.
     #[serde(flatten)]
     #[schema(value_type = Assessment)]
     pub assessment: Option<Assessment>,
-    pub quotes: Vec<Quote>,
+    #[schema(value_type = Vec<Quote>)]
+    pub quotes: Quotes<'a>,
 }
+
+/// Up to the usual number need no allocation.
+pub type Quotes<'a> = SmallVec<[Quote<'a>; 2]>;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Assessment {
@@ -52,13 +60,17 @@ pub struct Assessment {
 }
 
 /// A verbatim piece of a review.
+// It only points into its book, so that no sentence is waited for until the reply is written.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct Quote {
-    pub review: ReviewId,
-    pub text: String,
+pub struct Quote<'a> {
+    pub review: &'a ReviewId,
+    #[schema(value_type = String)]
+    pub text: Excerpt<'a>,
     /// Where the term starts in `text`, in code points.
-    pub start: usize,
-    pub end: usize,
+    #[schema(value_type = usize)]
+    pub start: u16,
+    #[schema(value_type = usize)]
+    pub end: u16,
     /// Absent for RUS.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub polarity: Option<Polarity>,
@@ -66,7 +78,7 @@ pub struct Quote {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub relevance: Option<f64>,
     #[schema(value_type = Option<String>, format = Date)]
-    pub date: Option<Date>,
+    pub date: &'a Option<CompactString>,
 }
 
 /// Rounds a figure for a reply, where more digits would only be noise.

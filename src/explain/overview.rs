@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Explainer, Finding, Subjects, Verdict, explainer::best_first, finding::Tone};
+use super::{Explainer, Finding, Subjects, Verdict, best::Best, finding::Tone};
 use crate::{
     catalog::{Hotel, Opinion},
     limits,
@@ -15,16 +15,13 @@ const NOTABLE_COMPLAINTS: f64 = 0.2;
 impl Explainer<'_> {
     /// Up to `count` of each, by what the hotel's own guests say.
     pub fn pros_and_cons(&self, hotel: &Hotel, count: usize) -> [Vec<Finding>; 2] {
-        let findings = self.findings(hotel);
-        let is_con = |finding: &&Finding| {
-            let lagging = finding.verdict == Verdict::Worse && finding.opinion.complaints() >= NOTABLE_COMPLAINTS;
+        let is_con = |finding: &Finding| {
+            let lagging = finding.verdict == Verdict::Worse && finding.opinion.complaints >= NOTABLE_COMPLAINTS;
             finding.has_real_complaints() && (finding.tone() != Tone::Praised || lagging)
         };
-        let pros = findings.iter().filter(|finding| finding.is_strength());
-        let neighbours = self.catalog.neighbours_of(hotel).average();
-        let pros = best_first(pros, |finding| self.appeal(finding, neighbours));
-        let cons = best_first(findings.iter().filter(is_con), |finding| self.severity(finding));
-        [pros, cons].map(|findings| findings.into_iter().take(count).copied().collect())
+        let leads = self.leads(hotel);
+        let best = [self.strengths(hotel, leads, count), self.faults(hotel, leads, count, is_con)];
+        best.map(|best| best.iter().map(|&opinion| self.finding(hotel, opinion)).collect())
     }
 
     /// A finding for each of the domain's topics, the most talked of first. A grave topic appears only when it is
@@ -35,12 +32,14 @@ impl Explainer<'_> {
         let spoken_of = [hotel].into_iter().chain(self.query).flat_map(|hotel| Subjects::Topics.of(hotel).iter());
         let opinion = |topic| hotel.opinions().get(topic).copied().unwrap_or_else(|| Opinion::none(topic));
         let all = listed.chain(spoken_of.map(|opinion| opinion.subject)).unique();
-        let all = all.map(|topic| self.finding(hotel, opinion(topic))).collect_vec();
-        let shown = all.iter().filter(|finding| !finding.grave || finding.has_real_complaints());
-        let shown = best_first(shown, |finding| {
-            let share = finding.opinion.share + finding.baseline.map_or(0.0, |baseline| baseline.share);
-            share * self.interest(finding.opinion.subject)
-        });
-        shown.into_iter().take(topics.len().max(limits::REASONS)).copied().collect()
+        let (all, mut shown) = (all.map(opinion).collect_vec(), Best::new(topics.len().max(limits::REASONS)));
+        for opinion in &all {
+            let finding = self.finding(hotel, *opinion);
+            if !finding.grave || finding.has_real_complaints() {
+                let share = opinion.share + finding.baseline.map_or(0.0, |baseline| baseline.share);
+                shown.offer(share * self.interest(opinion.subject), opinion);
+            }
+        }
+        shown.iter().map(|&opinion| self.finding(hotel, opinion)).collect()
     }
 }

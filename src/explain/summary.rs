@@ -1,12 +1,14 @@
 //! One plain sentence that says what the findings say, and no more.
 
-use itertools::Itertools;
+use smallvec::SmallVec;
 
 use super::{
     Finding, Verdict,
     finding::{Against, Tone},
 };
 use crate::catalog::Hotel;
+
+const USUAL_BYTES: usize = 160;
 
 /// What is said of a topic, in the order that the sentence says it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,52 +34,56 @@ fn claim(finding: &Finding) -> Claim {
 }
 
 pub fn summary(hotel: &Hotel, query: Option<&Hotel>, findings: &[Finding]) -> String {
+    if findings.is_empty() {
+        return without_findings(hotel);
+    }
     let label = |finding: &Finding| {
         let key = finding.opinion.subject.as_str();
         hotel.domain.topic(key).map_or(key, |topic| topic.label.as_str())
     };
-    let claims = findings.iter().map(|it| (claim(it), label(it))).sorted_by_key(|claim| claim.0).collect_vec();
-    let (mut ratings, mut clauses, mut previous) = (Vec::new(), Vec::new(), None);
-    for group in claims.chunk_by(|a, b| a.0 == b.0) {
-        let (claim, labels) = (group[0].0, group.iter().map(|claim| claim.1).collect_vec());
+    let mut claims: SmallVec<[_; 4]> = findings.iter().map(|it| (claim(it), label(it))).collect();
+    claims.sort_by_key(|claim| claim.0);
+    let groups = || claims.chunk_by(|a, b| a.0 == b.0);
+    let ratings = groups().filter(|group| group[0].0 < Claim::Divided).count();
+    let (mut sentence, mut previous) = (String::with_capacity(USUAL_BYTES), None);
+    if ratings > 0 {
+        let lone = findings.iter().all(|it| it.opinion.voices() == 1) && hotel.profile.all_ratings().mined() == 1;
+        sentence.push_str(if lone { "one guest rates " } else { "guests rate " });
+    }
+    for (place, group) in groups().enumerate() {
+        let claim = group[0].0;
+        sentence.push_str(if place == 0 || place < ratings { joint(place, ratings, ", and ") } else { "; " });
+        match claim {
+            Claim::Divided => sentence.push_str("opinion is divided on its "),
+            Claim::Reported(1) => sentence.push_str("one guest reports "),
+            Claim::Reported(guests) => sentence.extend([itoa::Buffer::new().format(guests), " guests report "]),
+            _ => sentence.push_str("its "),
+        }
         // "Its beds and its gym and spa", so that it is clear where one topic ends.
-        let compound = labels.iter().any(|label| label.contains(" and ")) && !matches!(claim, Claim::Reported(_));
-        let topics = if compound {
-            list(&labels.iter().map(|label| format!("its {label}")).collect_vec(), " and ").split_off("its ".len())
-        } else {
-            list(&labels, " and ")
-        };
-        let baseline = |against| match query.filter(|_| against == Against::Hotel) {
-            Some(query) => possessive(query.info.name()),
-            None => "average".into(),
+        let compound = group.iter().any(|(_, label)| label.contains(" and ")) && !matches!(claim, Claim::Reported(_));
+        for (place, (_, label)) in group.iter().enumerate() {
+            sentence.extend([
+                joint(place, group.len(), " and "),
+                if compound && place > 0 { "its " } else { "" },
+                label,
+            ]);
+        }
+        let beside = |side, against| match query.filter(|_| against == Against::Hotel) {
+            Some(query) => [side, query.info.name(), possessive_ending(query.info.name())],
+            None => [side, "average", ""],
         };
         match claim {
-            Claim::Well => ratings.push(format!("its {topics} well")),
-            Claim::Above(against) => ratings.push(format!("its {topics} above {}", baseline(against))),
-            Claim::Below(against) if previous == Some(Claim::Above(against)) => {
-                ratings.push(format!("its {topics} below"))
-            }
-            Claim::Below(against) => ratings.push(format!("its {topics} below {}", baseline(against))),
-            Claim::Poorly => ratings.push(format!("its {topics} poorly")),
-            Claim::Divided => clauses.push(format!("opinion is divided on its {topics}")),
-            Claim::Reported(1) => clauses.push(format!("one guest reports {topics}")),
-            Claim::Reported(guests) => clauses.push(format!("{guests} guests report {topics}")),
+            Claim::Well => sentence.push_str(" well"),
+            Claim::Above(against) => sentence.extend(beside(" above ", against)),
+            Claim::Below(against) if previous == Some(Claim::Above(against)) => sentence.push_str(" below"),
+            Claim::Below(against) => sentence.extend(beside(" below ", against)),
+            Claim::Poorly => sentence.push_str(" poorly"),
+            Claim::Divided | Claim::Reported(_) => {}
         }
         previous = Some(claim);
     }
-    if !ratings.is_empty() {
-        let lone = findings.iter().all(|it| it.opinion.voices() == 1) && hotel.profile.all_ratings().mined() == 1;
-        clauses.insert(
-            0,
-            format!("{} {}", if lone { "one guest rates" } else { "guests rate" }, list(&ratings, ", and ")),
-        );
-    }
-    if clauses.is_empty() {
-        return without_findings(hotel);
-    }
-    let mut sentence = clauses.join("; ") + ".";
     sentence[..1].make_ascii_uppercase();
-    sentence
+    sentence + "."
 }
 
 fn without_findings(hotel: &Hotel) -> String {
@@ -89,26 +95,23 @@ fn without_findings(hotel: &Hotel) -> String {
 }
 
 /// Joins with commas, and with `last` before the last.
-pub fn list(items: &[impl AsRef<str>], last: &str) -> String {
-    let mut joined = String::new();
-    for (place, item) in items.iter().enumerate() {
-        let joint = if place == 0 {
-            ""
-        } else if place + 1 == items.len() {
-            last
-        } else {
-            ", "
-        };
-        joined.extend([joint, item.as_ref()]);
-    }
-    joined
+pub fn list(items: &[&str], last: &str) -> String {
+    items.iter().enumerate().flat_map(|(place, &item)| [joint(place, items.len(), last), item]).collect()
 }
 
-fn possessive(name: &str) -> String {
-    let ending = match name {
+/// What comes before the item at `place` in a list of `count`.
+fn joint(place: usize, count: usize, last: &str) -> &str {
+    match place {
+        0 => "",
+        _ if place + 1 == count => last,
+        _ => ", ",
+    }
+}
+
+fn possessive_ending(name: &str) -> &'static str {
+    match name {
         _ if name.ends_with("'s") || name.ends_with("’s") => "",
         _ if name.ends_with('s') => "'",
         _ => "'s",
-    };
-    format!("{name}{ending}")
+    }
 }

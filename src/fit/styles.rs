@@ -8,13 +8,14 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     Corpus, axes,
     markets::Cities,
     vocabulary::{Chains, Vocabulary},
 };
-use crate::profile::Profile;
+use crate::{prefetch::prefetch, profile::Profile};
 
 pub const STYLE_AXES: usize = 16;
 /// The directions of greatest variety, among which the axes are sought.
@@ -92,7 +93,8 @@ impl Styles {
     pub fn of_guest(&self, guest: &Profile) -> (Style, Chains) {
         // Doubles, so that the order of the words, which differs between processes, does not show in the result.
         let (mut sums, mut total, mut chains) = ([0.0_f64; STYLE_AXES], 0.0, 0);
-        for (place, count) in self.vocabulary.counts(guest) {
+        let counts = self.vocabulary.counts(guest).inspect(|&(place, _)| prefetch(&self.loadings[place]));
+        for (place, count) in counts.collect::<SmallVec<[_; 128]>>() {
             let count = count.sqrt();
             let rarity = f64::from(count / self.vocabulary.shares[place].sqrt());
             sums.iter_mut().zip(self.loadings[place]).for_each(|(sum, loading)| *sum += rarity * f64::from(loading));

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use axum::{Json, extract::State, http::StatusCode};
+use axum::{Json, extract::State, http::StatusCode, response::Response};
 use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
     App, Listing, Reply,
-    json::LargeJson,
+    json::json,
     params::{Ids, Kind, Nothing, PAGE, Page, Param, Params, table},
 };
 use crate::{
@@ -49,10 +49,7 @@ pub(super) struct Destination {
 
 /// List hotels, the most reviewed first
 #[utoipa::path(get, path = "/hotels", tag = "look", params(HotelSearch), responses((status = 200, description = "A page", body = Listing<HotelCard>)))]
-pub(super) async fn list_hotels(
-    State(app): State<App>,
-    params: Params<HotelSearch>,
-) -> Reply<Json<Listing<HotelCard>>> {
+pub(super) async fn list_hotels(State(app): State<App>, params: Params<HotelSearch>) -> Reply<Response> {
     let city = params.fields().label("city")?.map(|city| city_key(&city));
     let words = city_key(&params.fields().label("q")?.unwrap_or_default());
     let matches = |hotel: &&Hotel| {
@@ -65,7 +62,7 @@ pub(super) async fn list_hotels(
     let state = app.replica.state();
     let hotels = state.catalog.hotels().filter(matches);
     let hotels = hotels.sorted_unstable_by_key(|hotel| (Reverse(hotel.profile.reviews), &hotel.info.id)).collect();
-    params.listing(hotels, HotelCard::of).map(Json)
+    Ok(json(&params.listing(hotels, HotelCard::of)?))
 }
 
 /// List destinations, those with the most hotels first
@@ -87,14 +84,14 @@ pub(super) async fn get_hotel(
     State(app): State<App>,
     Ids([id]): Ids<HotelId, 1>,
     params: Params<PageView>,
-) -> Reply<LargeJson<HotelPage>> {
+) -> Reply<Response> {
     let fields = params.fields();
     let depth = Depth {
         reasons: fields.count("reasons", 0..=limits::REASONS)?.unwrap_or(5),
         quotes: fields.count("quotes", 0..=limits::QUOTES)?.unwrap_or(2),
         features: fields.count("features", 0..=limits::OFFSET)?.unwrap_or(20),
     };
-    Ok(LargeJson(hotel_page(&app.replica, &id, fields.id("user")?.as_ref(), depth).await?))
+    Ok(hotel_page(&app.replica, &id, fields.id("user")?.as_ref(), depth, |page| json(page)).await?)
 }
 
 /// Compare two hotels, topic by topic
@@ -103,9 +100,10 @@ pub(super) async fn compare_hotels(
     State(app): State<App>,
     Ids(ids): Ids<HotelId, 2>,
     params: Params<CompareView>,
-) -> Reply<LargeJson<Comparison>> {
+) -> Reply<Response> {
     let quotes = params.fields().count("quotes", 0..=limits::QUOTES)?.unwrap_or(2);
-    Ok(LargeJson(compare(&app.replica, ids.each_ref(), params.fields().id("user")?.as_ref(), quotes).await?))
+    let guest = params.fields().id("user")?;
+    Ok(compare(&app.replica, ids.each_ref(), guest.as_ref(), quotes, |comparison| json(comparison)).await?)
 }
 
 /// Delete a hotel and its reviews

@@ -11,15 +11,11 @@ use super::Problem;
 /// A little over a page of ten recommendations.
 const USUAL_BYTES: usize = 24 << 10;
 
-/// Like `axum::Json`, whose buffer starts at 128 bytes and is copied each time that it doubles.
-pub(super) struct LargeJson<T>(pub T);
-
-impl<T: Serialize> IntoResponse for LargeJson<T> {
-    fn into_response(self) -> Response {
-        let mut body = Vec::with_capacity(USUAL_BYTES);
-        match serde_json::to_writer(&mut body, &self.0) {
-            Ok(()) => ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body).into_response(),
-            Err(_) => Problem::internal().into_response(),
-        }
+/// Unlike `axum::Json`, it takes a value that borrows from the catalog, and scans sentences many bytes at a time.
+pub(super) fn json(value: &impl Serialize) -> Response {
+    let mut body = Vec::with_capacity(USUAL_BYTES);
+    match sonic_rs::to_writer(&mut body, value) {
+        Ok(()) => ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body).into_response(),
+        Err(_) => Problem::internal().into_response(),
     }
 }

@@ -25,6 +25,7 @@ use axum::{
     Router,
     http::{HeaderValue, Method, StatusCode, header},
     middleware::from_fn_with_state,
+    response::IntoResponse,
 };
 use metrics_exporter_prometheus::PrometheusHandle;
 use problem::Problem;
@@ -120,13 +121,14 @@ pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHand
         .split_for_parts();
     // Without a validator, the page would send the spec's address to a third party.
     let docs = SwaggerUi::new("/docs").url("/openapi.json", spec).config(Config::default().validator_url("none"));
+    let catch_panic = CatchPanicLayer::custom(|_| Problem::internal().into_response());
     let mut router = router
         .merge(docs)
         .merge(console::routes())
         .fallback(async || Problem::not_found("no such route; /docs lists them"))
         .method_not_allowed_fallback(async || Problem::wrong_method())
-        .layer(CatchPanicLayer::custom(|_| axum::response::IntoResponse::into_response(Problem::internal())))
-        .layer(from_fn_with_state(app.clone(), gate::pass));
+        // One layer and not two, since axum boxes each, and clones every box for every request.
+        .layer((from_fn_with_state(app.clone(), gate::pass), catch_panic));
     if !app.settings.cors_origins.is_empty() {
         let cors = CorsLayer::new()
             .allow_origin(app.settings.cors_origins.clone())

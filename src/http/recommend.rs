@@ -1,11 +1,11 @@
 //! The three ways to recommend, whose parameters come in a query or in a JSON body.
 
-use axum::extract::State;
+use axum::{extract::State, response::Response};
 
 use super::{
     App, Reply,
     body::Object,
-    json::LargeJson,
+    json::json,
     params::{Kind, Param, Params, Table, table},
 };
 use crate::{
@@ -41,22 +41,22 @@ async fn answer(
     app: &App,
     params: Params<impl Table>,
     method: fn(Fields<'_>) -> Result<Method, Invalid>,
-) -> Reply<LargeJson<Answer>> {
+) -> Reply<Response> {
     let request = Request::parse(method(params.fields())?, params.fields())?;
-    Ok(LargeJson(recommend(&app.replica, &request).await?))
+    Ok(recommend(&app.replica, &request, |answer| json(answer)).await?)
 }
 
 macro_rules! handlers {
     ($path:tt, $summary:tt, $get:ident, $post:ident, $table:ident, $method:path) => {
         #[utoipa::path(get, path = $path, tag = "recommend", summary = $summary, params($table),
                                     responses((status = 200, description = "Hotels, best first", body = Answer)))]
-        pub(super) async fn $get(State(app): State<App>, params: Params<$table>) -> Reply<LargeJson<Answer>> {
+        pub(super) async fn $get(State(app): State<App>, params: Params<$table>) -> Reply<Response> {
             answer(&app, params, $method).await
         }
 
         #[utoipa::path(post, path = $path, tag = "recommend", summary = $summary, request_body = $table,
                                     responses((status = 200, description = "Hotels, best first", body = Answer)))]
-        pub(super) async fn $post(State(app): State<App>, params: Params<$table>, body: Object) -> Reply<LargeJson<Answer>> {
+        pub(super) async fn $post(State(app): State<App>, params: Params<$table>, body: Object) -> Reply<Response> {
             answer(&app, params.with(body.0)?, $method).await
         }
     };

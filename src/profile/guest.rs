@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Profile;
 use crate::{
     mining::Domain,
+    prefetch::prefetch,
     ranking::rus::Label,
     record::{HotelId, ReviewId},
 };
@@ -53,6 +54,15 @@ impl Guest {
 
     pub fn has_reviewed(&self, hotel: &HotelId) -> bool {
         self.stays.binary_search_by(|stay| stay.hotel.cmp(hotel)).is_ok()
+    }
+
+    /// Starts loading what a request is about to read of them.
+    pub fn prefetch(&self) {
+        prefetch(&*self.stays);
+        prefetch(self.profile.topics.entries());
+        prefetch(self.profile.ratings.entries());
+        prefetch(self.profile.nouns.entries());
+        prefetch(self.profile.descriptors.entries());
     }
 
     pub fn heap_bytes(&self) -> usize {

@@ -7,14 +7,16 @@ mod month;
 mod packing;
 mod tally;
 mod word;
+mod word_table;
 
 pub use digest::{Digest, stances};
 pub use guest::{Guest, Stay, latest};
 pub use ledger::{Balance, Ledger};
 pub use month::Month;
 pub use packing::Damaged;
-pub use tally::Tally;
+pub use tally::{Tally, total};
 pub use word::Word;
+pub use word_table::WordTable;
 
 /// Everything counted about a hotel or a guest, or a signed change to that. Hidden reviews count for nothing.
 ///

@@ -67,6 +67,11 @@ impl<K: Ord + Copy, const N: usize> FromIterator<(K, [i32; N])> for Tally<K, N> 
     }
 }
 
+/// Positive, negative and neutral together.
+pub fn total(said: [i32; 3]) -> i32 {
+    said.iter().sum()
+}
+
 pub(super) fn add<const N: usize>(a: [i32; N], b: [i32; N]) -> [i32; N] {
     std::array::from_fn(|i| a[i] + b[i])
 }

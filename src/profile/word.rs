@@ -6,18 +6,21 @@ use compact_str::CompactString;
 use lasso::{Key, Spur, ThreadedRodeo};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::WordTable;
+
 static VOCABULARY: LazyLock<ThreadedRodeo<Spur, foldhash::fast::RandomState>> =
     LazyLock::new(|| ThreadedRodeo::with_hasher(Default::default()));
 
-/// Places in each of a thread's tables of the words that it last used.
-const RECENT: usize = 4096;
+static TEXTS: WordTable<&str> = WordTable::empty();
+
+/// Places in a thread's table of the words that it last used.
+const RECENT: usize = 8192;
 
 type Recent = Box<[Cell<Option<(Word, &'static str)>>]>;
 
 // Most words are common ones, and asking the shared vocabulary for them has every core contend for the same locks.
 thread_local! {
     static BY_TEXT: Recent = vec![Cell::new(None); RECENT].into();
-    static BY_INDEX: Recent = vec![Cell::new(None); RECENT].into();
 }
 
 /// An interned word. Its number and order depend on when this process first met it, so anything that replicas
@@ -43,13 +46,7 @@ impl Word {
     }
 
     pub fn as_str(self) -> &'static str {
-        BY_INDEX.with(|recent| {
-            let place = &recent[self.index() % RECENT];
-            let known = place.get().filter(|&(word, _)| word == self);
-            let (_, text) = known.unwrap_or_else(|| (self, VOCABULARY.resolve(&self.0)));
-            place.set(Some((self, text)));
-            text
-        })
+        TEXTS.get_or_init(self, || VOCABULARY.resolve(&self.0))
     }
 
     /// A dense number from zero, for tables indexed by word.

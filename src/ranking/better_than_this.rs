@@ -3,10 +3,10 @@
 
 use itertools::Itertools;
 
-use super::{Parts, Weight};
+use super::{Parts, Weight, places::Places};
 use crate::{
     catalog::Hotel,
-    profile::{Guest, Profile},
+    profile::{Guest, Profile, total},
 };
 
 /// Equation 2. Neutral mentions count.
@@ -25,7 +25,7 @@ fn better(query_sentiment: f64, candidate_sentiment: f64) -> f64 {
 }
 
 fn count(mentions: [i32; 3]) -> f64 {
-    mentions.iter().sum::<i32>().into()
+    total(mentions).into()
 }
 
 /// The paper does not define division by zero, so it gives zero.
@@ -55,7 +55,7 @@ struct Sums {
 
 pub struct BetterThanThis {
     /// For each word, its place in `known`. Place 0 is every feature that neither the guest nor the query hotel has.
-    places: Vec<u32>,
+    places: Places,
     known: Vec<Known>,
     personalised: bool,
     /// Of the guest's vector, or else the query hotel's.
@@ -69,15 +69,13 @@ impl BetterThanThis {
         let guest = guest.map(|guest| &guest.profile).filter(|profile| !profile.features.is_empty());
         let (liked, query) = (&guest.unwrap_or(&query.profile).features, &query.profile.features);
         let words = liked.iter().map(|(word, _)| word).merge(query.iter().map(|(word, _)| word)).dedup().collect_vec();
-        let mut places = vec![0; words.last().map_or(0, |word| word.index() + 1)];
-        words.iter().zip(1..).for_each(|(word, place)| places[word.index()] = place);
-
         let mut known = vec![Known::default(); words.len() + 1];
+        let places = Places::of(words);
         for (word, mentions) in liked.iter() {
-            known[places[word.index()] as usize].liked = count(mentions);
+            known[places.get(word)].liked = count(mentions);
         }
         for (word, mentions) in query.iter() {
-            let known = &mut known[places[word.index()] as usize];
+            let known = &mut known[places.get(word)];
             (known.shared, known.query_sentiment) = (1.0, sentiment(mentions));
         }
         let length = known.iter().map(|known| known.liked.powi(2)).sum::<f64>().sqrt();
@@ -102,7 +100,7 @@ impl BetterThanThis {
     fn sums(&self, candidate: &Profile) -> Sums {
         let mut sums = Sums::default();
         for (word, mentions) in candidate.features.iter() {
-            let known = self.known[self.places.get(word.index()).map_or(0, |&place| place as usize)];
+            let known = self.known[self.places.get(word)];
             sums.products += known.liked * count(mentions);
             sums.squares += count(mentions).powi(2);
             sums.gains += known.shared * better(known.query_sentiment, sentiment(mentions)) * count(mentions);

@@ -2,7 +2,7 @@
 
 pub mod better_than_this;
 pub mod default;
-
+mod places;
 pub mod pool;
 pub mod rus;
 

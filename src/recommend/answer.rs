@@ -1,6 +1,6 @@
 //! The reply to a request for recommendations.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -14,12 +14,12 @@ use crate::{
 };
 
 #[derive(Serialize, ToSchema)]
-pub struct Answer {
+pub struct Answer<'a> {
     pub method: &'static str,
     pub basis: Basis,
     /// How many hotels were ranked, on all pages.
     pub total: usize,
-    pub items: Vec<Item>,
+    pub items: Vec<Item<'a>>,
     pub skipped: Vec<Skipped>,
     /// Why `items` is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,8 +42,8 @@ pub struct Basis {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct Item {
-    pub hotel: HotelCard,
+pub struct Item<'a> {
+    pub hotel: HotelCard<'a>,
     pub score: f64,
     pub parts: Parts,
     /// The guest's expected rating of this hotel, less that of `hotel`. Null without `hotel`.
@@ -54,7 +54,7 @@ pub struct Item {
     /// Absent with `reasons=0`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
-    pub reasons: Vec<Reason>,
+    pub reasons: Vec<Reason<'a>>,
     /// With `explain=true`, each signal's share of the score.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signals: Option<BTreeMap<&'static str, f64>>,
@@ -76,18 +76,20 @@ impl From<ranking::Parts> for Parts {
 
 /// A hotel's fields, with its id for a name if it has none.
 #[derive(Serialize, ToSchema)]
-pub struct HotelCard {
+pub struct HotelCard<'a> {
     #[serde(flatten)]
-    info: HotelInfo,
+    info: Cow<'a, HotelInfo>,
     /// The mean of each guest's latest rating, out of 5.
     rating: Option<f64>,
     review_count: i32,
 }
 
-impl HotelCard {
-    pub fn of(hotel: &Hotel) -> Self {
-        let mut info = hotel.info.clone();
-        info.name.get_or_insert_with(|| hotel.info.id.to_string());
+impl<'a> HotelCard<'a> {
+    pub fn of(hotel: &'a Hotel) -> Self {
+        let mut info = Cow::Borrowed(&hotel.info);
+        if info.name.is_none() {
+            info.to_mut().name = Some(hotel.info.id.to_string());
+        }
         Self { info, rating: hotel.rating.map(|stars| rounded(stars, 2)), review_count: hotel.profile.reviews }
     }
 }

@@ -6,10 +6,10 @@ use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Error, HotelCard, Reader, advantage, find};
+use super::{Error, HotelCard, Reader, advantage_over, find};
 use crate::{
     explain::{Explainer, Quoter, Reason, Shelf, Subjects, rounded, summary},
-    profile::Profile,
+    profile::{Profile, Word, total},
     ranking::better_than_this::{importance, sentiment},
     record::{GuestId, HotelId},
     replica::Replica,
@@ -24,12 +24,12 @@ pub struct Depth {
 }
 
 #[derive(Serialize, ToSchema)]
-pub struct HotelPage {
+pub struct HotelPage<'a> {
     #[serde(flatten)]
-    hotel: HotelCard,
+    hotel: HotelCard<'a>,
     /// Verdicts are against the hotel's city.
-    pros: Vec<Reason>,
-    cons: Vec<Reason>,
+    pros: Vec<Reason<'a>>,
+    cons: Vec<Reason<'a>>,
     features: Vec<Feature>,
     /// The database could not be read, so the guest or the quotes are missing.
     degraded: bool,
@@ -49,23 +49,24 @@ pub struct Feature {
 
 /// What guests say of `other`, measured against `hotel`.
 #[derive(Serialize, ToSchema)]
-pub struct Comparison {
-    hotel: HotelCard,
-    other: HotelCard,
+pub struct Comparison<'a> {
+    hotel: HotelCard<'a>,
+    other: HotelCard<'a>,
     /// The guest's expected rating of `other`, less that of `hotel`.
     advantage: f64,
     summary: String,
-    reasons: Vec<Reason>,
+    reasons: Vec<Reason<'a>>,
     /// The database could not be read, so the guest or the quotes are missing.
     degraded: bool,
 }
 
-pub async fn hotel_page(
+pub async fn hotel_page<T>(
     replica: &Arc<Replica>,
     id: &HotelId,
     guest: Option<&GuestId>,
     depth: Depth,
-) -> Result<HotelPage, Error> {
+    reply: impl FnOnce(&HotelPage<'_>) -> T,
+) -> Result<T, Error> {
     let mut reader = Reader { replica, degraded: false };
     let guest = reader.guest(guest).await;
     let state = replica.state();
@@ -76,21 +77,22 @@ pub async fn hotel_page(
     let explainer = Explainer::new(&state.catalog, Subjects::Topics, None, &city, guest.as_deref());
     let [pros, cons] = explainer.pros_and_cons(hotel, depth.reasons);
     let mut quoter = Quoter::new(books[0].as_deref(), depth.quotes);
-    Ok(HotelPage {
+    Ok(reply(&HotelPage {
         hotel: HotelCard::of(hotel),
         cons: quoter.complaints(&cons),
         pros: quoter.reasons(&pros),
         features: features(&hotel.profile, depth.features),
         degraded: reader.degraded,
-    })
+    }))
 }
 
-pub async fn compare(
+pub async fn compare<T>(
     replica: &Arc<Replica>,
     [id, other]: [&HotelId; 2],
     guest: Option<&GuestId>,
     quotes: usize,
-) -> Result<Comparison, Error> {
+    reply: impl FnOnce(&Comparison<'_>) -> T,
+) -> Result<T, Error> {
     let mut reader = Reader { replica, degraded: false };
     let guest = reader.guest(guest).await;
     let state = replica.state();
@@ -99,23 +101,22 @@ pub async fn compare(
 
     let city = state.catalog.neighbours_of(other).hotels().collect_vec();
     let explainer = Explainer::new(&state.catalog, Subjects::Topics, Some(hotel), &city, guest.as_deref());
-    Ok(Comparison {
+    Ok(reply(&Comparison {
         hotel: HotelCard::of(hotel),
         other: HotelCard::of(other),
-        advantage: advantage(hotel, other, guest.as_deref()),
+        advantage: advantage_over(&state.catalog, hotel, guest.as_deref())(other),
         summary: summary(other, Some(hotel), &explainer.choose(other, &[], 3)),
         reasons: Quoter::new(books[0].as_deref(), quotes).reasons(&explainer.side_by_side(other)),
         degraded: reader.degraded,
-    })
+    }))
 }
 
 /// The `count` most important features of a hotel or a guest.
 pub fn features(profile: &Profile, count: usize) -> Vec<Feature> {
-    let total = |said: [i32; 3]| said.iter().sum::<i32>();
     let first = profile.features.iter().k_smallest_by(count, |a, b| {
         Reverse(total(a.1)).cmp(&Reverse(total(b.1))).then_with(|| a.0.as_str().cmp(b.0.as_str()))
     });
-    let feature = |(word, said): (crate::profile::Word, [i32; 3])| Feature {
+    let feature = |(word, said): (Word, [i32; 3])| Feature {
         feature: word.as_str(),
         mentions: total(said),
         positive: said[0],

@@ -18,8 +18,9 @@ pub use request::{Method, Request};
 use crate::{
     catalog::{Catalog, Hotel},
     explain::{Explainer, QuoteBook, Quoter, Shelf, Subjects, rounded, summary},
-    profile::{Guest, Word},
-    ranking::{default::expected_stars, pool::Pool},
+    prefetch::prefetch_for_search,
+    profile::Guest,
+    ranking::{default::Rater, pool::Pool},
     record::{GuestId, HotelId, Invalid},
     replica::Replica,
 };
@@ -32,7 +33,12 @@ pub enum Error {
     Invalid(#[from] Invalid),
 }
 
-pub async fn recommend(replica: &Arc<Replica>, request: &Request) -> Result<Answer, Error> {
+/// The answer borrows from the catalog and the quote books, so it is lent to `reply` and not returned.
+pub async fn recommend<T>(
+    replica: &Arc<Replica>,
+    request: &Request,
+    reply: impl FnOnce(&Answer<'_>) -> T,
+) -> Result<T, Error> {
     let mut reader = Reader { replica, degraded: false };
     let guest = reader.guest(request.guest.as_ref()).await;
     let state = replica.state();
@@ -41,8 +47,9 @@ pub async fn recommend(replica: &Arc<Replica>, request: &Request) -> Result<Answ
     let stated = request.topics(&catalog.domain)?;
 
     let mut pool = Pool::select(catalog, &request.filters, query, guest);
-    if let (Some(least), Some(query)) = (request.min_advantage, query) {
-        pool.filter("No hotel has an advantage of `min_advantage` or more.", |it| advantage(query, it, guest) >= least);
+    let advantage = query.map(|query| advantage_over(catalog, query, guest));
+    if let (Some(least), Some(advantage)) = (request.min_advantage, &advantage) {
+        pool.filter("No hotel has an advantage of `min_advantage` or more.", |hotel| advantage(hotel) >= least);
     }
     let scorer = Scorer::new(catalog, request.method, query, guest, &stated)?;
     let page = scorer.rank(&mut pool, request.offset, request.limit);
@@ -53,27 +60,43 @@ pub async fn recommend(replica: &Arc<Replica>, request: &Request) -> Result<Answ
     let books = reader.books(&hotels, shelf, request.reasons * request.quotes).await;
 
     let explainer = Explainer::new(catalog, subjects, query, &pool.hotels, guest);
-    let explain = |hotel: &Hotel, book: Option<&QuoteBook>| match &scorer {
-        Scorer::Rus(method) => rus::explain(method, hotel, book, request),
-        _ => justify(&explainer, hotel, query, &stated, book, request),
+    let prefetch = |place: usize| {
+        books.get(place).into_iter().flatten().for_each(|book| book.prefetch_headings());
+        match hotels.get(place) {
+            Some(hotel) if shelf == Shelf::Nouns => prefetch_for_search(hotel.profile.nouns.entries()),
+            Some(hotel) => explainer.prefetch(hotel),
+            None => {}
+        }
     };
-    let item = |(ranked, book): (&Ranked, &Option<Arc<QuoteBook>>)| {
-        let (summary, reasons) = (request.reasons > 0).then(|| explain(ranked.hotel, book.as_deref())).unzip();
+    let explain = |place: usize| {
+        let (hotel, book) = (hotels[place], books[place].as_deref());
+        if place == 0 {
+            prefetch(0);
+        }
+        prefetch(place + 1);
+        if let Scorer::Rus(method) = &scorer {
+            return rus::explain(method, hotel, book, request);
+        }
+        let findings = explainer.choose(hotel, &stated, request.reasons);
+        (summary(hotel, query, &findings), Quoter::new(book, request.quotes).reasons(&findings))
+    };
+    let item = |(place, ranked): (usize, &Ranked)| {
+        let (summary, reasons) = (request.reasons > 0).then(|| explain(place)).unzip();
         Item {
-            hotel: HotelCard::of(ranked.hotel),
+            hotel: HotelCard::of(hotels[place]),
             score: ranked.score,
             parts: ranked.parts.into(),
-            advantage: query.map(|query| advantage(query, ranked.hotel, guest)),
+            advantage: advantage.as_ref().map(|advantage| advantage(ranked.hotel)),
             predicted_rating: ranked.predicted.map(|stars| rounded(stars, 4)),
             summary,
             reasons: reasons.unwrap_or_default(),
             signals: request.explain.then(|| scorer.signals(ranked).collect()),
         }
     };
-    let items = page.iter().zip(&books).map(item).collect_vec();
+    let items = page.iter().enumerate().map(item).collect_vec();
 
     let past_the_end = items.is_empty().then_some("`offset` is past the last hotel, or `limit` is 0.");
-    Ok(Answer {
+    Ok(reply(&Answer {
         method: request.method.name(),
         basis: Basis {
             personalised: scorer.personalised(),
@@ -87,28 +110,18 @@ pub async fn recommend(replica: &Arc<Replica>, request: &Request) -> Result<Answ
         items,
         note: pool.emptied_by.or(past_the_end),
         skipped: pool.skipped,
-    })
-}
-
-fn justify(
-    explainer: &Explainer<'_>,
-    hotel: &Hotel,
-    query: Option<&Hotel>,
-    stated: &[Word],
-    book: Option<&QuoteBook>,
-    request: &Request,
-) -> (String, Vec<crate::explain::Reason>) {
-    let findings = explainer.choose(hotel, stated, request.reasons);
-    (summary(hotel, query, &findings), Quoter::new(book, request.quotes).reasons(&findings))
+    }))
 }
 
 fn find<'a>(catalog: &'a Catalog, id: &HotelId, parameter: &'static str) -> Result<&'a Hotel, Error> {
     catalog.hotel(id.as_str()).ok_or(Error::UnknownHotel(parameter))
 }
 
-/// The guest's expected rating of `hotel`, less that of `query`.
-fn advantage(query: &Hotel, hotel: &Hotel, guest: Option<&Guest>) -> f64 {
-    rounded(expected_stars(hotel, guest) - expected_stars(query, guest), 4)
+/// Gives the guest's expected rating of a hotel, less that of `query`.
+fn advantage_over(catalog: &Catalog, query: &Hotel, guest: Option<&Guest>) -> impl Fn(&Hotel) -> f64 + use<> {
+    let rater = Rater::new(catalog, guest);
+    let to_beat = rater.stars(query);
+    move |hotel| rounded(rater.stars(hotel) - to_beat, 4)
 }
 
 /// Reads through the caches, and does without what the database cannot give.
@@ -119,13 +132,14 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     async fn guest(&mut self, id: Option<&GuestId>) -> Option<Arc<Guest>> {
-        self.replica.guest(id?).await.unwrap_or_else(|error| {
+        let guest = self.replica.guest(id?).await.unwrap_or_else(|error| {
             if !error.is_transient() {
                 tracing::error!(%error, "cannot read a guest");
             }
             self.degraded = true;
             None
-        })
+        });
+        guest.inspect(|guest| guest.prefetch())
     }
 
     /// A book for each hotel, unless no quotes are wanted.

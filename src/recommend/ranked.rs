@@ -2,12 +2,13 @@
 
 use std::cmp::Ordering;
 
-use tokio::task::block_in_place;
+use itertools::Itertools;
 
 use super::Method;
 use crate::{
     catalog::{Catalog, Hotel},
     explain::rounded,
+    priority::step_aside_if,
     profile::{Guest, Word},
     ranking::{
         Parts,
@@ -23,6 +24,8 @@ use crate::{
 pub(super) const SCORE_DECIMALS: i32 = 9;
 /// A pool this large takes long enough that other requests should not wait behind it.
 const LARGE_POOL: usize = 2000;
+/// A hotel is asked for from memory this many turns before it is scored.
+const HOTELS_AHEAD: usize = 4;
 
 pub(super) struct Ranked<'a> {
     pub hotel: &'a Hotel,
@@ -82,23 +85,32 @@ impl<'a> Scorer<'a> {
 
     /// Takes from the pool any hotel that the method will not rank.
     pub fn rank(&self, pool: &mut Pool<'a>, offset: usize, limit: usize) -> Vec<Ranked<'a>> {
-        let mut all = Vec::with_capacity(pool.hotels.len());
-        let large = pool.hotels.len() >= LARGE_POOL;
-        let mut score_all = || {
-            let note = "RUS predicts 3 stars or fewer for every hotel in the pool.";
-            pool.keep(SkipReason::PredictedLow, note, |hotel| self.score(hotel).map(|it| all.push(it)).is_some());
+        let score_all = || {
+            let mut ahead = pool.hotels.iter().skip(HOTELS_AHEAD);
+            let score = |&hotel: &&'a Hotel| {
+                ahead.next().inspect(|hotel| self.prefetch(hotel));
+                self.score(hotel)
+            };
+            pool.hotels.iter().map(score).collect_vec()
         };
-        if large {
-            block_in_place(score_all)
-        } else {
-            score_all()
-        }
+        let scored = step_aside_if(pool.hotels.len() >= LARGE_POOL, score_all);
+        let mut ranked = scored.iter().map(Option::is_some);
+        let note = "RUS predicts 3 stars or fewer for every hotel in the pool.";
+        pool.keep(SkipReason::PredictedLow, note, |_| ranked.next() == Some(true));
+        let mut all = Vec::with_capacity(pool.hotels.len());
+        all.extend(scored.into_iter().flatten());
         if offset + limit < all.len() {
             all.select_nth_unstable_by(offset + limit, Ranked::best_first);
             all.truncate(offset + limit);
         }
         all.sort_unstable_by(Ranked::best_first);
         all.split_off(offset.min(all.len()))
+    }
+
+    fn prefetch(&self, hotel: &Hotel) {
+        if let Self::Default(_) = self {
+            hotel.prefetch_traits();
+        }
     }
 
     fn score(&self, hotel: &'a Hotel) -> Option<Ranked<'a>> {

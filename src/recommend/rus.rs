@@ -5,22 +5,22 @@ use itertools::Itertools;
 use super::Request;
 use crate::{
     catalog::Hotel,
-    explain::{Quote, QuoteBook, Quoter, Reason, list, rounded},
+    explain::{QuoteBook, Quoter, Quotes, Reason, list, rounded},
     mining::Polarity,
     profile::Word,
     ranking::rus::{Label, Rus},
 };
 
-pub(super) fn explain(
+pub(super) fn explain<'a>(
     rus: &Rus<'_>,
     hotel: &Hotel,
-    book: Option<&QuoteBook>,
+    book: Option<&'a QuoteBook>,
     request: &Request,
-) -> (String, Vec<Reason>) {
+) -> (String, Vec<Reason<'a>>) {
     let labels = rus.labels_for(hotel).iter().take(request.reasons);
     let (mentioned, missing): (Vec<&Label>, _) = labels.partition(|label| label.is_mentioned_of(hotel));
     let labels = mentioned.iter().chain(&missing).copied();
-    let reason = |label: &Label| Reason { topic: label.text(), assessment: None, quotes: Vec::new() };
+    let reason = |label: &Label| Reason { topic: label.text(), assessment: None, quotes: Quotes::new() };
     let mut reasons = labels.clone().map(reason).collect_vec();
     if let Some(book) = book {
         let mut quoter = Quoter::new(Some(book), request.quotes);
@@ -37,7 +37,7 @@ pub(super) fn explain(
 
 /// A sentence scores as its closest noun, so it is first met among the nouns with that score.
 fn add_sentences<'a>(
-    quotes: &mut Vec<Quote>,
+    quotes: &mut Quotes<'a>,
     count: usize,
     mut closest: impl Iterator<Item = (f64, Vec<Word>)>,
     book: &'a QuoteBook,

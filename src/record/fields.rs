@@ -28,7 +28,9 @@ impl<'a> Fields<'a> {
     }
 
     pub fn get(self, name: &str) -> Option<&'a Value> {
-        self.0.get(name).filter(|value| !value.is_null() && value.as_str() != Some(""))
+        // Among so few names, comparing is quicker than hashing.
+        let (_, value) = self.0.iter().find(|(key, _)| *key == name)?;
+        Some(value).filter(|value| !value.is_null() && value.as_str() != Some(""))
     }
 
     /// Whether the field is written at all, even as null.

@@ -11,17 +11,20 @@ use quick_cache::{
     Weighter,
     sync::{Cache, EntryAction},
 };
-use tokio::{task::block_in_place, time::timeout};
+use tokio::time::timeout;
 
 use super::{PATIENCE, Replica};
 use crate::{
     explain::{QuoteBook, Shelf},
+    priority::step_aside_if,
     record::HotelId,
     store::{Change, ChangeKind, Result, within},
 };
 
 /// A book that nobody has asked for in this many new reviews is not worth keeping track of.
 const MOST_UNREAD: usize = 2000;
+/// Making a book out of so much text takes long enough that other requests should not wait behind it.
+const MUCH_TEXT_BYTES: usize = 256 << 10;
 const SLOT_BYTES: usize = 256;
 const TYPICAL_BYTES: u64 = 64 << 10;
 
@@ -137,7 +140,8 @@ impl Replica {
         let mut book = book.unwrap_or_default();
         while let Some(chunk) = within(PATIENCE, reviews.try_next()).await? {
             let mined = chunk.iter().map(|stored| (stored.version, &stored.review, &stored.analysis));
-            book = Arc::new(block_in_place(|| book.with(key.1, mined)));
+            let bytes = book.heap_bytes() + chunk.iter().map(|stored| stored.review.text.bytes()).sum::<usize>();
+            book = Arc::new(step_aside_if(bytes >= MUCH_TEXT_BYTES, || book.with(key.1, mined)));
         }
         let mut contents = slot.contents.lock();
         contents.book = Some(book.clone());

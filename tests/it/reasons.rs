@@ -1,8 +1,9 @@
 //! Reasons are true, specific and fair.
 
+use itertools::{Itertools, iproduct};
 use serde_json::{Value, json};
 
-use crate::support::{TestApp, chorus, items, review};
+use crate::support::{Database, TestApp, chorus, items, review, synthetic};
 
 /// Two hotels of one city, with whatever is said of them.
 fn pair(reviews: &[Vec<Value>]) -> TestApp {
@@ -94,6 +95,59 @@ fn reasons_follow_what_the_visitor_cares_about() {
 }
 
 #[test]
+fn a_few_reasons_are_the_first_of_all_of_them() {
+    let database = Database::new();
+    database.import_text(&synthetic(1500));
+    let app = TestApp::on(&database);
+    let (hotels, guests, mut cut_short) = (app.get("/hotels"), app.get("/users?limit=5"), 0);
+    for (hotel, guest) in iproduct!(items(&hotels["items"]), items(&guests["items"])) {
+        let [hotel, guest] = [hotel, guest].map(|it| it["id"].as_str().unwrap());
+        let both = |path: String| [3, 30].map(|count| app.get(&format!("{path}user={guest}&quotes=0&reasons={count}")));
+        let [few, all] = both(format!("/hotels/{hotel}?"));
+        for side in ["pros", "cons"] {
+            let (few, all) = (verdicts(&few[side]), verdicts(&all[side]));
+            assert_eq!(few, all[..all.len().min(3)], "{side} of {hotel} for {guest}");
+            cut_short += usize::from(all.len() > few.len());
+        }
+        let candidates = items(&hotels["items"]).iter().map(|it| it["id"].as_str().unwrap()).join("&candidates=");
+        for route in ["/recommend", "/recommend/better-than-this"] {
+            let [few, all] = both(format!("{route}?hotel={hotel}&candidates={candidates}&"));
+            for (few, all) in items(&few["items"]).iter().zip(items(&all["items"])) {
+                let (few, all) = (verdicts(&few["reasons"]), verdicts(&all["reasons"]));
+                // The last may be the worst drawback instead.
+                let Some((last, first)) = few.split_last() else { continue };
+                assert!(few.len() == all.len().min(3) && all.starts_with(first), "{few:?} of {all:?}");
+                assert!(all.contains(last), "{few:?} of {all:?}");
+            }
+        }
+    }
+    assert!(cut_short > 20, "only {cut_short} lists were longer than was asked for");
+}
+
+#[test]
+fn a_feature_is_no_less_a_reason_for_sharing_its_name_with_a_topic() {
+    let app = pair(&[
+        chorus("s", "old", 10, 5, "The staff were friendly."),
+        chorus("s", "new", 10, 5, "The staff were friendly."),
+        chorus("b", "new", 5, 5, "The bartender was friendly."),
+    ]);
+    let answer = app.get("/recommend/better-than-this?hotel=old");
+    assert_eq!(verdicts(&answer["items"][0]["reasons"]), ["staff same", "bartender unknown"]);
+}
+
+#[test]
+fn a_strength_stops_standing_out_once_the_neighbours_have_it_too() {
+    let app = pair(&[
+        chorus("s", "new", 10, 5, "The staff were friendly."),
+        chorus("p", "new", 8, 5, "The pool was lovely."),
+    ]);
+    let first = || app.get("/recommend?candidates=new")["items"][0]["reasons"][0]["topic"].clone();
+    assert_eq!(first(), "staff");
+    app.post("/reviews", chorus("s", "old", 10, 5, "The staff were friendly."));
+    assert_eq!(first(), "pool");
+}
+
+#[test]
 fn one_guest_is_one_voice_however_much_they_write() {
     let mut flood = chorus("flood", "new", 50, 5, "The staff were friendly. Such lovely staff.");
     flood.iter_mut().for_each(|review| review["user"] = json!("owner"));
@@ -118,7 +172,10 @@ fn location_is_not_compared_across_cities() {
         chorus("l", "new", 12, 4, "The location was great."),
         chorus("l", "abroad", 12, 4, "The location was terrible."),
     ]);
-    assert_eq!(verdicts(&app.get("/recommend?hotel=abroad&city=Oslo")["items"][0]["reasons"]), ["location same"]);
+    for route in ["/recommend", "/recommend/better-than-this"] {
+        let answer = app.get(&format!("{route}?hotel=abroad&city=Oslo"));
+        assert_eq!(verdicts(&answer["items"][0]["reasons"]), ["location same"], "{route}");
+    }
 }
 
 #[test]
@@ -139,6 +196,26 @@ fn quotes_are_recent_and_hold_no_contact_details() {
     let quoted: Vec<_> = items(&on(&page["pros"], "staff")["quotes"]).iter().map(|quote| &quote["review"]).collect();
     assert_eq!(quoted, ["fresh", "stale"]);
     assert!(!page.to_string().contains("author-"), "a quote never names its reviewer");
+}
+
+#[test]
+fn a_sentence_that_two_guests_wrote_is_quoted_once() {
+    let both = "The staff were friendly and the breakfast was delicious.";
+    let app = pair(&[vec![review("ann", "new", 5, both), review("bob", "new", 5, both)]]);
+    let pros = &app.get("/hotels/new?quotes=5")["pros"];
+    let quoted: Vec<_> = items(pros).iter().flat_map(|pro| items(&pro["quotes"])).map(|it| &it["text"]).collect();
+    assert_eq!((items(pros).len(), quoted), (2, vec![&json!(both)]));
+}
+
+#[test]
+fn quotes_ids_and_names_come_back_letter_for_letter() {
+    let (odd, text) = ("a\"b\\c\u{1}\u{2028}é😀", "At the café \"Zoë\" 😀 the staff were very friendly to us.");
+    let app = pair(&[vec![review(odd, "new", 5, text)]]);
+    app.post("/hotels", json!([{"id": "new", "name": odd}]));
+    let item = &app.get("/recommend?hotel=old")["items"][0];
+    let quote = &on(&item["reasons"], "staff")["quotes"][0];
+    assert_eq!([&item["hotel"]["name"], &quote["review"], &quote["text"]], [odd, odd, text]);
+    assert_eq!([&quote["start"], &quote["end"]], [24, 29]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod traits;
 use sentiment::Merit;
 pub use signal::{Signal, Signals, Weights};
 use similarity::Likeness;
-pub use stars::expected_stars;
+pub use stars::Rater;
 use swap::Swap;
 pub use traits::Traits;
 

@@ -1,9 +1,11 @@
 //! The sentiment side: how much better a hotel is than the query hotel, or than an average one.
 
-use super::{Query, Signal, Signals, stars::above_typical, traits::dot};
+use super::{
+    Query, Signal, Signals,
+    stars::{Rater, above_typical},
+};
 use crate::{
     catalog::{Catalog, Hotel},
-    fit::ByConcern,
     profile::Word,
 };
 
@@ -14,7 +16,7 @@ const RAREST_SHARE: f64 = 0.05;
 
 /// What a request's hotels are judged by, and the mark to beat.
 pub(super) struct Merit {
-    leanings: ByConcern,
+    rater: Rater,
     /// The stated topics, with the place of each that is among the model's concerns.
     topics: Vec<(Word, Option<usize>)>,
     /// Keeps stated topics from fading as fast as the rest when `w` is small.
@@ -26,7 +28,7 @@ impl Merit {
     pub fn new(catalog: &Catalog, query: &Query<'_>) -> Self {
         let model = &catalog.model;
         let mut merit = Self {
-            leanings: query.guest.map(|guest| model.concerns.leanings(&guest.profile)).unwrap_or_default(),
+            rater: Rater::new(catalog, query.guest),
             topics: query.topics.iter().map(|&topic| (topic, model.concerns.place(topic))).collect(),
             insistence: (2.0 * query.w.get() as f32).clamp(1e-4, 1.0).sqrt().recip(),
             baseline: Signals::default(),
@@ -50,7 +52,7 @@ impl Merit {
             (Signal::Rating, traits.stars),
             (Signal::PriceClass, traits.price_class),
             (Signal::Regulars, traits.regulars),
-            (Signal::GuestTopics, dot(&self.leanings, &traits.concerns)),
+            (Signal::GuestTopics, self.rater.suits(traits)),
             (Signal::StatedTopics, self.stated(hotel)),
         ] {
             values[signal] = value - self.baseline[signal];

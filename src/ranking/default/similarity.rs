@@ -12,6 +12,7 @@ use super::{
 use crate::{
     catalog::{Catalog, Hotel},
     fit::{Chains, Style},
+    prefetch::prefetch,
     profile::{Guest, Month, Stay},
 };
 
@@ -40,6 +41,8 @@ impl Likeness {
         // As `w` falls from a half to nought, the guest gives way to the query hotel alone.
         let focus = query.hotel.map_or(0.0, |_| (1.0 - 2.0 * query.w.get() as f32).max(0.0));
         let anchors = anchors(catalog, query);
+        let companions = |traits: &Traits| traits.place.map_or(&[][..], |it| catalog.model.co_visits.companions(it));
+        anchors.iter().for_each(|(traits, _)| prefetch(companions(traits)));
         let total: f32 = anchors.iter().map(|(_, weight)| weight).sum();
         let (own_words, chains) =
             query.guest.map(|guest| catalog.model.styles.of_guest(&guest.profile)).unwrap_or_default();
@@ -66,8 +69,9 @@ impl Likeness {
             }
         }
         likeness.log_price = (priced > 0.0).then(|| log_prices / priced);
+        likeness.companions.reserve(anchors.iter().map(|(traits, _)| companions(traits).len()).sum());
         for &(traits, weight) in &anchors {
-            for &(place, votes) in traits.place.map_or(&[][..], |place| catalog.model.co_visits.companions(place)) {
+            for &(place, votes) in companions(traits) {
                 *likeness.companions.entry(place).or_default() += votes * weight / total;
             }
         }

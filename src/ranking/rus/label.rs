@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     mining::Domain,
-    profile::{Profile, Word},
+    profile::{Profile, Word, total},
     text::wordnet::Sense,
 };
 
@@ -21,7 +21,7 @@ impl Label {
         let counted = profile.nouns.iter().map(|(word, [frequency])| Counted {
             noun: Noun::of(word),
             frequency,
-            opinions: profile.features.get(word).iter().sum(),
+            opinions: total(profile.features.get(word)),
         });
         top_clusters(counted.filter(|it| it.noun.is_specific(domain)), MOST_LABELS).iter().map(Self::of).collect()
     }

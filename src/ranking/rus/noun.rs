@@ -1,8 +1,10 @@
 //! Profile words as WordNet nouns, and Equation 2 between them.
 
-use std::sync::OnceLock;
-
-use crate::{mining::Domain, profile::Word, text::wordnet::Sense};
+use crate::{
+    mining::Domain,
+    profile::{Word, WordTable},
+    text::wordnet::Sense,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Noun {
@@ -12,17 +14,11 @@ pub(super) struct Noun {
     pub sense: Option<Sense>,
 }
 
-type Page = Box<[OnceLock<Noun>]>;
-
-/// Each word's noun by the word's number. Page `n` holds 2ⁿ words, so the table grows without moving or locking.
-static NOUNS: [OnceLock<Page>; 33] = [const { OnceLock::new() }; 33];
+static NOUNS: WordTable<Noun> = WordTable::empty();
 
 impl Noun {
     pub fn of(word: Word) -> Self {
-        let number = word.index() + 1;
-        let first = 1 << number.ilog2();
-        let page = NOUNS[number.ilog2() as usize].get_or_init(|| vec![OnceLock::new(); first].into());
-        *page[number - first].get_or_init(|| Self { word, text: word.as_str(), sense: Sense::of(word.as_str()) })
+        NOUNS.get_or_init(word, || Self { word, text: word.as_str(), sense: Sense::of(word.as_str()) })
     }
 
     /// Nouns that nearly every review uses would give every hotel the same labels, and so the same rank.

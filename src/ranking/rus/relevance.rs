@@ -20,8 +20,12 @@ use crate::{catalog::Hotel, profile::Word, text::wordnet::Sense};
 /// Enough to find a reason's quotes even when some nouns occur in no quotable sentence.
 const CLOSEST: usize = 8;
 
-/// For each of the labels in most use, its `closeness` to every sense, or zero where not yet worked out. A row is
-/// about 80 KB.
+/// A row covers this many words. Those that a process meets first are the common ones.
+const ROW_WORDS: usize = 1 << 15;
+/// The closeness of a word that WordNet lacks, or that has the label's own meaning.
+const UNRELATED: u16 = 1;
+
+/// For each of the labels in most use, its `closeness` to each word, or zero where not yet worked out.
 static ROWS: LazyLock<Cache<Sense, Arc<[AtomicU16]>>> = LazyLock::new(|| Cache::new(512));
 
 impl Label {
@@ -47,18 +51,26 @@ impl Label {
         let Some(sense) = self.0.sense else { return Vec::new() };
         let row = row_of(sense);
         let mut closest: Vec<(u16, Word)> = Vec::with_capacity(2 * CLOSEST);
-        let mut least = 0;
-        for noun in hotel.profile.nouns.iter().map(|(word, _)| Noun::of(word)) {
-            let Some(cell) = noun.sense.filter(|&own| own != sense).map(|own| &row[own.index()]) else { continue };
-            if cell.load(Relaxed) == 0 {
-                cell.store(closeness(self.0.similarity(noun)), Relaxed);
-            }
-            let close = cell.load(Relaxed);
-            if close >= least && noun.is_specific(&hotel.domain) {
-                closest.insert(closest.partition_point(|&(other, _)| other >= close), (close, noun.word));
-                least = closest.get(CLOSEST - 1).map_or(0, |&(last, _)| last);
+        let mut least = UNRELATED + 1;
+        let mut offer = |close: u16, word: Word| {
+            if close >= least && Noun::of(word).is_specific(&hotel.domain) {
+                closest.insert(closest.partition_point(|&(other, _)| other >= close), (close, word));
+                least = closest.get(CLOSEST - 1).map_or(least, |&(last, _)| last);
                 closest.truncate(closest.partition_point(|&(other, _)| other >= least));
             }
+        };
+        let mut unknown = Vec::with_capacity(hotel.profile.nouns.entries().len());
+        for (word, _) in hotel.profile.nouns.iter() {
+            match row.get(word.index()).map_or(0, |cell| cell.load(Relaxed)) {
+                0 => unknown.push((word, Noun::of(word).sense)),
+                close => offer(close, word),
+            }
+        }
+        unknown.iter().filter_map(|&(_, other)| other).for_each(Sense::prefetch);
+        for (word, other) in unknown {
+            let close = other.filter(|&other| other != sense).map_or(UNRELATED, |it| closeness(sense.similarity(it)));
+            row.get(word.index()).inspect(|cell| cell.store(close, Relaxed));
+            offer(close, word);
         }
         let groups = closest.chunk_by(|a, b| a.0 == b.0).map(|tied| tied.iter().map(|&(_, word)| word).collect_vec());
         groups.map(|tied| (self.0.similarity(Noun::of(tied[0])), tied)).collect()
@@ -67,7 +79,7 @@ impl Label {
 
 fn row_of(sense: Sense) -> Arc<[AtomicU16]> {
     ROWS.get(&sense).unwrap_or_else(|| {
-        let row: Arc<[_]> = (0..Sense::count()).map(|_| AtomicU16::new(0)).collect();
+        let row: Arc<[_]> = (0..ROW_WORDS).map(|_| AtomicU16::new(0)).collect();
         ROWS.insert(sense, row.clone());
         row
     })

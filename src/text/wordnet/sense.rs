@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::database::{DATABASE, Synset};
+use crate::prefetch::prefetch;
 
 /// Senses order deepest first, so the first ancestor that two of them share is their least common subsumer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,15 +28,6 @@ pub struct NearAncestor {
 }
 
 impl Sense {
-    pub fn count() -> usize {
-        DATABASE.synsets.len()
-    }
-
-    /// A dense number below `count`, for tables indexed by sense.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
     /// The most frequent sense of a lowercase noun lemma, if WordNet has the word.
     pub fn of(lemma: &str) -> Option<Self> {
         DATABASE.nouns.get(lemma).map(|noun| Self(noun.first_synset))
@@ -52,6 +44,11 @@ impl Sense {
         let (from_self, from_other) = self.least_common_subsumer(other);
         let depth = f64::from(from_self.greatest_depth);
         2.0 * depth / (2.0 * depth + f64::from(from_self.distance + from_other.distance))
+    }
+
+    /// Starts loading what `similarity` will read.
+    pub fn prefetch(self) {
+        prefetch(self.lineage());
     }
 
     /// The only possible subsumers of this sense and one that is at least `similarity` alike.
@@ -115,7 +112,7 @@ impl Sense {
     }
 
     fn synset(self) -> &'static Synset {
-        &DATABASE.synsets[self.index()]
+        &DATABASE.synsets[self.0 as usize]
     }
 }
 

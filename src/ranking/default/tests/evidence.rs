@@ -14,7 +14,7 @@ use crate::{
     },
     mining::Polarity,
     profile::{Balance, Digest, Ledger, Word},
-    ranking::default::{Query, Ranker, Weights, expected_stars},
+    ranking::default::{Query, Ranker, Rater, Weights},
     record::HotelInfo,
 };
 
@@ -99,7 +99,7 @@ fn without_ratings_dates_guests_or_a_fit_the_text_decides() {
     let unfitted = Catalog::new(Arc::new(Model::default()), history.domain, fitted.listings());
     for catalog in [fitted, unfitted] {
         assert_eq!(order(&catalog, ANONYMOUS), ["praised", "damned"]);
-        let stars = |id| expected_stars(catalog.hotel(id).unwrap(), None);
+        let stars = |id| Rater::new(&catalog, None).stars(catalog.hotel(id).unwrap());
         assert!(stars("praised") > stars("damned") + 0.5);
     }
 }

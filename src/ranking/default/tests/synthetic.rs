@@ -12,7 +12,7 @@ use crate::{
     fit::{History, Past, Trial},
     mining::{Domain, Miner},
     profile::{Digest, Word},
-    ranking::default::{Query, Ranker, Signal, Weights, expected_stars},
+    ranking::default::{Query, Ranker, Rater, Signal, Weights},
     synth::{Kind, Plan, PlantedHotel, Topic, World},
 };
 
@@ -144,7 +144,7 @@ fn a_guest_is_expected_to_rate_higher_where_their_tastes_are_met() {
         let guest = SITE.past.guests.get(&planted.id);
         SITE.catalog.hotels().map(move |hotel| {
             let met = planted.tastes.iter().any(|taste| truth(hotel).strengths.contains(taste));
-            (met, expected_stars(hotel, guest) - expected_stars(hotel, None))
+            (met, Rater::new(&SITE.catalog, guest).stars(hotel) - Rater::new(&SITE.catalog, None).stars(hotel))
         })
     });
     let lifts = lifts.into_group_map();

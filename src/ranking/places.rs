@@ -1,0 +1,52 @@
+//! A few words' places in a list, found in one step.
+
+use parking_lot::Mutex;
+
+use crate::profile::Word;
+
+/// Blank tables. One spans the vocabulary, so to clear a used one is much less work than to zero a new one.
+static SPARE: Mutex<Vec<Vec<u32>>> = Mutex::new(Vec::new());
+const MOST_SPARE: usize = 16;
+
+pub(super) struct Places {
+    words: Vec<Word>,
+    by_word: Vec<u32>,
+}
+
+impl Places {
+    pub fn of(words: Vec<Word>) -> Self {
+        let mut by_word = SPARE.lock().pop().unwrap_or_default();
+        by_word.resize(words.iter().map(|word| word.index() + 1).fold(by_word.len(), usize::max), 0);
+        words.iter().zip(1..).for_each(|(word, place)| by_word[word.index()] = place);
+        Self { words, by_word }
+    }
+
+    /// From 1, or 0 for any other word.
+    pub fn get(&self, word: Word) -> usize {
+        self.by_word.get(word.index()).map_or(0, |&place| place as usize)
+    }
+}
+
+impl Drop for Places {
+    fn drop(&mut self) {
+        self.words.iter().for_each(|word| self.by_word[word.index()] = 0);
+        let mut spare = SPARE.lock();
+        if spare.len() < MOST_SPARE {
+            spare.push(std::mem::take(&mut self.by_word));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_that_is_used_again_has_forgotten_its_words() {
+        let [pool, bar, spa] = ["pool", "bar", "spa"].map(Word::new);
+        for _ in 0..=MOST_SPARE {
+            assert_eq!([pool, bar, spa].map(|word| Places::of(vec![bar, pool]).get(word)), [2, 1, 0]);
+            assert_eq!([pool, bar, spa].map(|word| Places::of(vec![spa]).get(word)), [0, 0, 1]);
+        }
+    }
+}

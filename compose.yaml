@@ -36,6 +36,7 @@ services:
     # The last two keep guests' ids and words out of the log when a statement fails.
     command: >-
       postgres -c shared_buffers=256MB -c max_wal_size=4GB -c jit=off
+      -c bgwriter_delay=20ms -c bgwriter_lru_maxpages=2000
       -c log_error_verbosity=terse -c log_min_error_statement=panic
     environment:
       POSTGRES_USER: betterstay

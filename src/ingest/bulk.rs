@@ -7,10 +7,11 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::{runtime::Handle, task::block_in_place};
 
-use super::{Edit, Mined, Outcome, Record, put_hotels, reviews};
+use super::{Edit, Mined, Outcome, Record, put_hotels, read_ahead::ReadAhead, reviews};
 use crate::{
     fit::Weights,
     mining::Miner,
+    priority,
     record::{HotelId, HotelPatch, Invalid},
     store::{DomainSource, Result, Store, Subject, Tombstone},
 };
@@ -27,13 +28,21 @@ pub async fn load<T: Send>(
 ) -> Result<()> {
     let mut miner = miner(store).await?;
     let runtime = Handle::current();
+    let mut read_ahead = ReadAhead::new(store);
+    // The writer sets the pace. In one pool with mining, its own parallel steps would queue behind a whole batch.
+    let miners = priority::background_threads().build().expect("threads can be started");
     let (read, to_mine) = sync_channel(1);
     let (mined, to_write) = sync_channel(1);
     let mut new_domain = false;
     block_in_place(|| {
         thread::scope(|scope| {
             scope.spawn(move || records.batching(next_batch).try_for_each(|batch| read.send(batch).ok()));
-            scope.spawn(move || to_mine.iter().try_for_each(|batch| mined.send(Batch::mine(batch, &mut miner)).ok()));
+            scope.spawn(move || {
+                to_mine.iter().try_for_each(|batch| {
+                    read_ahead.start(&batch);
+                    mined.send(miners.install(|| Batch::mine(batch, &mut miner))).ok()
+                })
+            });
             to_write.into_iter().try_for_each(|batch: Batch<T>| {
                 new_domain |= !batch.domains.1.is_empty();
                 runtime.block_on(batch.write(store, &mut report))

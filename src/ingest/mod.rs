@@ -4,6 +4,7 @@ pub mod bulk;
 mod deletion;
 mod edit;
 mod hotels;
+mod read_ahead;
 mod record;
 mod reviews;
 mod writer;

@@ -62,7 +62,6 @@ async fn replace(write: &mut Write, key: HashKey, slots: &[&Slot]) -> Result<()>
     let added = new.iter().filter(|mined| !mined.row.review.hidden).map(|mined| &mined.digest).collect_vec();
     let authors = removed.iter().chain(added.iter().copied()).filter_map(|digest| digest.guest.as_ref());
     let guests = write.lock_guests(&authors.map(GuestId::as_str).collect_vec()).await?;
-    let stored_guests = guests.keys().cloned().collect_vec();
     let ledger = Ledger::new(guests, &removed, added);
     let bystanders = write.reviews(&ledger.bystanders().map(ReviewId::as_str).collect_vec()).await?;
     let bystanders: Vec<Digest> = bystanders.iter().map(StoredReview::digest).collect();
@@ -85,6 +84,6 @@ async fn replace(write: &mut Write, key: HashKey, slots: &[&Slot]) -> Result<()>
 
     write.delete_reviews(&old.iter().map(|row| row.review.id.as_str()).collect_vec()).await?;
     write.insert_reviews(&new_rows).await?;
-    write.replace_guests(&stored_guests.iter().map(GuestId::as_str).collect_vec(), &balance.guests).await?;
+    write.put_guests(&balance.guests).await?;
     write.append(&changes.into_values().collect_vec()).await
 }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use sqlx::{Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{HashKey, Result, Snapshot, Write, check_readable, hotels::profile};
+use super::{HashKey, Result, Snapshot, Write, check_readable, convert_all, hotels::profile};
 use crate::{fit::Model, profile::Profile, record::HotelId};
 
 /// Past this many unread changes it is cheaper to load everything again.
@@ -151,6 +151,9 @@ fn change(row: &PgRow) -> Result<Change> {
 
 impl Write {
     pub async fn append(&mut self, changes: &[Change]) -> Result<()> {
+        // Hotels are folded in order, so that puts what one fold reads on a few pages.
+        let changes = changes.iter().sorted_unstable_by_key(|change| &change.hotel).collect_vec();
+        let counts: Vec<_> = convert_all(&changes, |change| change.counts.pack());
         // As literals, because an array of arrays would have to be rectangular.
         let literals = |of: fn(&Change) -> &Vec<i64>| {
             changes.iter().map(|change| format!("{{{}}}", of(change).iter().format(","))).collect_vec()
@@ -165,7 +168,7 @@ impl Write {
         sqlx::query(insert)
             .bind(changes.iter().map(|change| change.hotel.as_str()).collect_vec())
             .bind(changes.iter().map(|change| change.kind.name()).collect_vec())
-            .bind(changes.iter().map(|change| change.counts.pack()).collect_vec())
+            .bind(counts)
             .bind(literals(|change| &change.added))
             .bind(literals(|change| &change.removed))
             .bind(literals(|change| &change.guests))

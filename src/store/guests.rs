@@ -5,7 +5,7 @@ use futures_util::TryStreamExt;
 use itertools::Itertools;
 use sqlx::{PgExecutor, Row, postgres::PgRow};
 
-use super::{Error, Result, Store, Write, hotels::profile, transaction::Lock};
+use super::{Error, Result, Store, Write, convert_all, hotels::profile, transaction::Lock};
 use crate::{
     fit::Corpus,
     profile::{Guest, Stay},
@@ -16,17 +16,18 @@ fn stays(row: &PgRow) -> Result<Vec<Stay>> {
     postcard::from_bytes(row.try_get("stays")?).map_err(Error::damaged)
 }
 
-async fn guests(database: impl PgExecutor<'_>, ids: &[&str]) -> Result<HashMap<GuestId, Guest>> {
-    let rows = sqlx::query("SELECT guest, stays, counts FROM guest_profiles WHERE guest = ANY($1)")
-        .bind(ids)
-        .fetch_all(database)
-        .await?;
-    let guest = |row: &PgRow| Ok((row.try_get::<&str, _>("guest")?.into(), Guest::new(profile(row)?, stays(row)?)));
-    rows.iter().map(guest).collect()
+async fn rows(database: impl PgExecutor<'_>, ids: &[&str]) -> Result<Vec<PgRow>> {
+    let select = sqlx::query("SELECT guest, stays, counts FROM guest_profiles WHERE guest = ANY($1)");
+    Ok(select.bind(ids).fetch_all(database).await?)
+}
+
+fn guest(row: &PgRow) -> Result<(GuestId, Guest)> {
+    Ok((row.try_get::<&str, _>("guest")?.into(), Guest::new(profile(row)?, stays(row)?)))
 }
 
 pub(super) async fn add_to_corpus(database: impl PgExecutor<'_>, corpus: &mut Corpus) -> Result<()> {
-    let mut rows = sqlx::query("SELECT stays FROM guest_profiles ORDER BY guest").fetch(database);
+    // An expression, so that the table is read straight through and sorted. Following the index jumps all over the disk.
+    let mut rows = sqlx::query("SELECT stays FROM guest_profiles ORDER BY guest || ''").fetch(database);
     while let Some(row) = rows.try_next().await? {
         corpus.add_guest(&stays(&row)?);
     }
@@ -36,7 +37,15 @@ pub(super) async fn add_to_corpus(database: impl PgExecutor<'_>, corpus: &mut Co
 impl Store {
     /// Those of `ids` who have a visible review.
     pub async fn guests(&self, ids: &[&str]) -> Result<HashMap<GuestId, Guest>> {
-        guests(&self.pool, ids).await
+        rows(&self.pool, ids).await?.iter().map(guest).collect()
+    }
+
+    /// Has Postgres bring these guests' rows into its memory, so that a write of them does not wait for the disk.
+    pub async fn read_guests_ahead(&self, ids: &[GuestId]) -> Result<()> {
+        let touch = sqlx::query("SELECT sum(reviews) FROM guest_profiles WHERE guest = ANY($1)");
+        let ids = ids.iter().map(GuestId::as_str).collect_vec();
+        touch.bind(ids).execute(&mut *self.glimpse().await?.0).await?;
+        Ok(())
     }
 
     /// Guests with their numbers of visible reviews, the most first.
@@ -57,26 +66,33 @@ impl Write {
             return Ok(HashMap::default());
         }
         self.lock(Lock::Guests, ids).await?;
-        guests(&mut *self.0, ids).await
+        convert_all(&rows(&mut *self.0, ids).await?, guest)
     }
 
-    /// Replaces the rows of `stored` with `guests`, leaving out any with no stays.
-    pub async fn replace_guests(&mut self, stored: &[&str], guests: &HashMap<GuestId, Guest>) -> Result<()> {
-        if !stored.is_empty() {
-            sqlx::query("DELETE FROM guest_profiles WHERE guest = ANY($1)").bind(stored).execute(&mut *self.0).await?;
+    /// Stores `guests`, and deletes any with no stays.
+    pub async fn put_guests(&mut self, guests: &HashMap<GuestId, Guest>) -> Result<()> {
+        // In order, so that neighbours in the index are written together.
+        let guests = guests.iter().sorted_unstable_by_key(|&(id, _)| id);
+        let (gone, kept): (Vec<_>, Vec<_>) = guests.partition(|(_, guest)| guest.stays.is_empty());
+        if !gone.is_empty() {
+            let gone = gone.iter().map(|(id, _)| id.as_str()).collect_vec();
+            sqlx::query("DELETE FROM guest_profiles WHERE guest = ANY($1)").bind(gone).execute(&mut *self.0).await?;
         }
-        let kept = guests.iter().filter(|(_, guest)| !guest.stays.is_empty()).collect_vec();
         if kept.is_empty() {
             return Ok(());
         }
         let stays = kept.iter().map(|(_, guest)| postcard::to_stdvec(&guest.stays).map_err(Error::damaged));
-        let insert = "INSERT INTO guest_profiles (guest, reviews, stays, counts)
-                      SELECT unnest($1), unnest($2), unnest($3), unnest($4)";
-        sqlx::query(insert)
+        let counts: Vec<_> = convert_all(&kept, |(_, guest)| guest.profile.pack());
+        // An update can often stay on its page, which spares the index and keeps the table from swelling.
+        let upsert = "INSERT INTO guest_profiles (guest, reviews, stays, counts)
+                      SELECT unnest($1), unnest($2), unnest($3), unnest($4)
+                      ON CONFLICT (guest) DO UPDATE
+                      SET (reviews, stays, counts) = (excluded.reviews, excluded.stays, excluded.counts)";
+        sqlx::query(upsert)
             .bind(kept.iter().map(|(id, _)| id.as_str()).collect_vec())
             .bind(kept.iter().map(|(_, guest)| guest.profile.reviews).collect_vec())
             .bind(stays.collect::<Result<Vec<_>>>()?)
-            .bind(kept.iter().map(|(_, guest)| guest.profile.pack()).collect_vec())
+            .bind(counts)
             .execute(&mut *self.0)
             .await?;
         Ok(())

@@ -17,12 +17,14 @@ use std::time::Duration;
 pub use error::{Error, Result};
 pub use feed::{Change, ChangeKind, Cursor, Status};
 pub use models::Staleness;
+use rayon::prelude::*;
 pub use reviews::{ReviewFilter, StoredReview};
 pub use settings::DomainSource;
 use sqlx::{
     Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
+use tokio::task::block_in_place;
 pub use tombstones::{HashKey, Subject, Tombstone};
 pub use transaction::{Snapshot, Write};
 
@@ -74,6 +76,18 @@ impl Store {
 /// Gives up on `work` if its connection hangs, as one does when the network drops it without a word.
 pub async fn within<T, E: Into<Error>>(deadline: Duration, work: impl Future<Output = Result<T, E>>) -> Result<T> {
     tokio::time::timeout(deadline, work).await.map_err(|_| Error::Unreachable)?.map_err(Into::into)
+}
+
+/// Packs or unpacks the profiles of a write: on all cores, once there are enough to repay waking them.
+fn convert_all<A: Sync, B: Send, All>(items: &[A], convert: impl Fn(&A) -> B + Send + Sync) -> All
+where
+    All: FromIterator<B> + FromParallelIterator<B>,
+{
+    const FEW: usize = 256;
+    if items.len() < FEW {
+        return items.iter().map(convert).collect();
+    }
+    block_in_place(|| items.par_iter().map(convert).collect())
 }
 
 /// An error, and not `false`, makes the pool drop the connection without waiting to say goodbye.

@@ -8,9 +8,6 @@ use sqlx::{Postgres, Transaction};
 
 use super::{Result, Store};
 
-/// Ids share this many locks of each kind, which keeps a large batch inside Postgres's lock table.
-const STRIPES: i32 = 256;
-
 /// The first half of each lock's key. Migrations take 25203, and the gate is 25204.
 #[derive(Clone, Copy)]
 pub(super) enum Lock {
@@ -85,7 +82,8 @@ impl Store {
 impl Write {
     /// A statement of its own, since only the next one sees what the lock's last holder wrote.
     pub(super) async fn lock(&mut self, kind: Lock, ids: &[&str]) -> Result<()> {
-        let stripe = |id: &str| i32::from(blake3::hash(id.as_bytes()).as_bytes()[0]) % STRIPES;
+        // Ids share 256 locks of each kind, which keeps a large batch inside Postgres's lock table.
+        let stripe = |id: &str| i32::from(blake3::hash(id.as_bytes()).as_bytes()[0]);
         sqlx::query("SELECT count(pg_advisory_xact_lock($1, stripe)) FROM unnest($2) stripe")
             .bind(kind as i32)
             .bind(ids.iter().copied().map(stripe).sorted_unstable().dedup().collect_vec())

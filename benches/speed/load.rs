@@ -21,9 +21,39 @@ const TRICKLE_CONNECTIONS: u32 = 32;
 /// A path, and for a `POST` its JSON.
 pub type Request = (String, Option<String>);
 
+#[derive(Clone)]
 pub struct Load {
     pub per_second: f64,
     pub p99_ms: f64,
+}
+
+impl Load {
+    /// The median rate, and the worst p99.
+    pub fn over(rounds: &[Self]) -> Self {
+        let spread = |of: fn(&Self) -> f64| Spread::of(rounds.iter().map(of));
+        Self { per_second: spread(|load| load.per_second).median, p99_ms: spread(|load| load.p99_ms).most }
+    }
+}
+
+/// A figure over several rounds. It is shown as a ratio.
+pub struct Spread {
+    pub median: f64,
+    least: f64,
+    most: f64,
+}
+
+impl Spread {
+    pub fn of(figures: impl IntoIterator<Item = f64>) -> Self {
+        let sorted = figures.into_iter().sorted_by(f64::total_cmp).collect_vec();
+        Self { median: sorted[sorted.len() / 2], least: sorted[0], most: sorted[sorted.len() - 1] }
+    }
+}
+
+impl fmt::Display for Spread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Self { median, least, most }, digits) = (self, f.precision().unwrap_or(1));
+        write!(f, "{median:.digits$}x ({least:.digits$} to {most:.digits$})")
+    }
 }
 
 impl fmt::Display for Load {

@@ -16,7 +16,7 @@ use clap::Parser;
 struct Cli {
     #[command(subcommand)]
     run: Run,
-    /// How long each load lasts
+    /// How long each load lasts. One that is run in several rounds lasts half of this in each
     #[arg(long, global = true, default_value_t = 8)]
     seconds: u64,
     /// Passed by `cargo bench`

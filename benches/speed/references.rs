@@ -3,13 +3,14 @@
 use std::{io::Write, path::Path, process::Command};
 
 use anyhow::{Context, Result};
-use axum::{Json, Router, routing::get, serve::ListenerExt};
+use axum::{Router, http::header::CONTENT_TYPE, routing::get, serve::ListenerExt};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tokio::runtime::Runtime;
 
 use crate::{
-    load::{Load, Request, wrk},
+    load::{Request, wrk},
     service::{Database, Server, output, seconds},
 };
 
@@ -35,21 +36,39 @@ pub fn copy(database: &Database, reviews: &[Value]) -> Result<f64> {
     database.sql("DROP TABLE raw").map(|_| taken)
 }
 
-/// Requests a second of Equation 9 as one query over indexed profile rows, answering ids only.
-pub fn sql(database: &Database, seconds: u64) -> Result<f64> {
-    database.sql(include_str!("profile_rows.sql"))?;
-    database.sql("VACUUM ANALYZE peer_features, peer_hotels")?;
-    let hotels = database.sql("SELECT count(*) FROM peer_hotels")?;
-    let mut pgbench = Command::new("pgbench");
-    pgbench.args(["-n", "-M", "prepared", "-c16", &format!("-T{seconds}"), "-D", &format!("hotels={}", hotels.trim())]);
-    let printed = output(pgbench.args(["-f", &format!("{FOLDER}/equation_nine.sql"), &database.url()]))?;
-    database.sql("DROP TABLE peer_hotels, peer_features")?;
-    let rate = printed.split_once("tps = ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
-    rate.context("pgbench printed no rate")
+/// Equation 9 as one query over indexed profile rows, answering ids only.
+pub struct Sql<'a> {
+    database: &'a Database,
+    hotels: String,
 }
 
-/// Cornac's own server with a BPR model, under two gunicorn workers, answering ids only.
-pub fn cornac(reviews: &[Value], requests: &[Request], seconds: u64) -> Result<Load> {
+impl<'a> Sql<'a> {
+    pub fn prepare(database: &'a Database) -> Result<Self> {
+        database.sql(include_str!("profile_rows.sql"))?;
+        database.sql("VACUUM ANALYZE peer_features, peer_hotels")?;
+        database.sql("CHECKPOINT")?;
+        Ok(Self { database, hotels: database.sql("SELECT count(*) FROM peer_hotels")?.trim().into() })
+    }
+
+    pub fn per_second(&self, seconds: u64) -> Result<f64> {
+        let mut pgbench = Command::new("pgbench");
+        pgbench.args([
+            "-n",
+            "-M",
+            "prepared",
+            "-c16",
+            &format!("-T{seconds}"),
+            "-D",
+            &format!("hotels={}", self.hotels),
+        ]);
+        let printed = output(pgbench.args(["-f", &format!("{FOLDER}/equation_nine.sql"), &self.database.url()]))?;
+        let rate = printed.split_once("tps = ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+        rate.context("pgbench printed no rate")
+    }
+}
+
+/// Cornac's own server with a BPR model, under two gunicorn workers, answering ids only. `requests` warm it up.
+pub fn cornac(reviews: &[Value], requests: &[Request]) -> Result<Server> {
     let programs = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cornac/bin");
     if !programs.join("gunicorn").exists() {
         output(Command::new("python3").args(["-m", "venv"]).arg(programs.join("..")))?;
@@ -74,8 +93,9 @@ pub fn cornac(reviews: &[Value], requests: &[Request], seconds: u64) -> Result<L
         gunicorn.env("OMP_NUM_THREADS", "1").env("OPENBLAS_NUM_THREADS", "1");
         gunicorn
     })?;
-    wrk(&server.url, requests, 1, 2)?;
-    wrk(&server.url, requests, 16, seconds)
+    // A worker reads the model as it starts, and the file goes when this returns.
+    wrk(&server.url, requests, 16, 4)?;
+    Ok(server)
 }
 
 /// The parts of an answer that make up nearly all of its bytes, typed as a handler would have them.
@@ -114,13 +134,19 @@ struct Quote {
     date: Option<String>,
 }
 
-/// axum doing nothing but serialise one real answer.
-pub fn axum(answer: Value, requests: &[Request], seconds: u64) -> Result<Load> {
+/// axum doing nothing but serialise one real answer. It serves at this address until the runtime is dropped.
+pub fn axum(answer: Value) -> Result<(String, Runtime)> {
     let answer: &'static Answer = Box::leak(serde_json::from_value(answer)?);
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = Runtime::new()?;
     let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0"))?;
     let url = format!("http://{}", listener.local_addr()?);
-    let router = Router::new().route("/recommend", get(async move || Json(answer)));
+    // With the service's serialiser and room for the whole reply, or it would be no limit.
+    let reply = async move || {
+        let mut body = Vec::with_capacity(32 << 10);
+        sonic_rs::to_writer(&mut body, answer).expect("the answer is plain data");
+        ([(CONTENT_TYPE, "application/json")], body)
+    };
+    let router = Router::new().route("/recommend", get(reply));
     runtime.spawn(axum::serve(listener.tap_io(|socket| _ = socket.set_nodelay(true)), router).into_future());
-    wrk(&url, requests, 16, seconds)
+    Ok((url, runtime))
 }

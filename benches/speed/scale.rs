@@ -12,7 +12,7 @@ use serde_json::Value;
 use crate::{
     data::{Draws, posts},
     load::{UNIQUE, paced_wrk, while_posting, wrk},
-    peers::RECOMMEND,
+    peers::{OTHER_READS, RECOMMEND, route},
     report,
     service::{BINARY, Database, output},
 };
@@ -50,6 +50,9 @@ pub fn run(reviews: usize, seconds: u64) -> Result<()> {
     report("GET /recommend, one city, 4 connections", wrk(url, &draws.gets(RECOMMEND), 4, seconds)?, memory()?);
     let everywhere = draws.gets("/recommend?user={user}");
     report("GET /recommend, all hotels, 1 connection", wrk(url, &everywhere, 1, seconds)?, memory()?);
+    for pattern in OTHER_READS {
+        report(&route(pattern), wrk(url, &draws.gets(pattern), 4, seconds)?, memory()?);
+    }
 
     // Posting makes a hotel larger, so the small one is a different hotel each time.
     let large = posts(&sample, 1000, Some("large"));

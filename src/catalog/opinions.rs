@@ -24,7 +24,7 @@ pub struct Opinion {
     pub subject: Word,
     pub positive: i32,
     pub negative: i32,
-    /// The share of those voices that complain.
+    /// The share of those voices that complain. It is kept because every verdict and tone reads it.
     pub complaints: f64,
     /// The share of voices that praised or complained of it.
     pub share: f64,

@@ -24,9 +24,10 @@ use sqlx::{
     Connection, PgConnection, PgPool,
     postgres::{PgConnectOptions, PgPoolOptions},
 };
-use tokio::task::block_in_place;
 pub use tombstones::{HashKey, Subject, Tombstone};
 pub use transaction::{Snapshot, Write};
+
+use crate::priority::step_aside_if;
 
 /// How long to wait for a free connection before calling the database unavailable.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -81,13 +82,10 @@ pub async fn within<T, E: Into<Error>>(deadline: Duration, work: impl Future<Out
 /// Packs or unpacks the profiles of a write: on all cores, once there are enough to repay waking them.
 fn convert_all<A: Sync, B: Send, All>(items: &[A], convert: impl Fn(&A) -> B + Send + Sync) -> All
 where
-    All: FromIterator<B> + FromParallelIterator<B>,
+    All: FromParallelIterator<B>,
 {
     const FEW: usize = 256;
-    if items.len() < FEW {
-        return items.iter().map(convert).collect();
-    }
-    block_in_place(|| items.par_iter().map(convert).collect())
+    step_aside_if(items.len() >= FEW, || items.par_iter().with_min_len(FEW / 2).map(convert).collect())
 }
 
 /// An error, and not `false`, makes the pool drop the connection without waiting to say goodbye.

@@ -6,6 +6,8 @@ pub const BODY_BYTES: usize = 32 << 20;
 pub const OBJECT_BYTES: usize = 2 << 20;
 /// Rows in one `POST /reviews` or `POST /hotels`.
 pub const BATCH_ROWS: usize = 10_000;
+/// Unknown fields that a reply names.
+pub const IGNORED_NAMES: usize = 20;
 /// Bytes in a review's four text fields together.
 pub const TEXT_BYTES: usize = 256 << 10;
 /// Bytes in an id. Postgres cannot index keys much longer.

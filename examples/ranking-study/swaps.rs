@@ -47,7 +47,7 @@ fn rows(name: &str, history: &History) {
 
 fn best<'a>(catalog: &'a Catalog, page: &'a Hotel, w: Weight) -> impl Iterator<Item = &'a Hotel> {
     let ranker = Ranker::new(catalog, Query { guest: None, hotel: Some(page), w, topics: &[] });
-    let others = catalog.neighbours_of(page).hotels().filter(|other| other.info.id != page.info.id);
+    let others = catalog.neighbours_of(page).into_iter().filter(|other| other.info.id != page.info.id);
     let scored = others.map(|other| (ranker.score(other).score(), other));
     scored.k_largest_by(SHOWN, |a, b| a.0.total_cmp(&b.0)).map(|(_, other)| other)
 }

@@ -1,4 +1,4 @@
-//! The hotels of one destination.
+//! The hotels of one destination, or those that have none.
 
 use std::sync::{Arc, OnceLock};
 
@@ -8,14 +8,23 @@ use crate::explain::{Leads, Subjects};
 pub struct City {
     /// Sorted by id, and never empty.
     pub(super) hotels: Vec<Arc<Hotel>>,
-    average: OnceLock<Opinions>,
-    /// For each hotel and kind of subject. They are here because they depend on its neighbours.
-    leads: OnceLock<Box<[[OnceLock<Leads>; 2]]>>,
+    /// Of the neighbours that its hotels share.
+    pub(super) average: OnceLock<Opinions>,
+    by_hotel: OnceLock<Box<[Comparisons]>>,
+}
+
+/// What is worked out from one hotel's neighbours. Its city keeps that, so that a write to one of them drops it.
+#[derive(Default)]
+pub(super) struct Comparisons {
+    /// Of its neighbours, if its position gives it its own.
+    pub average: OnceLock<Box<Opinions>>,
+    /// For each kind of subject.
+    leads: [OnceLock<Leads>; 2],
 }
 
 impl City {
     pub(super) fn new(hotels: Vec<Arc<Hotel>>) -> Self {
-        Self { hotels, average: OnceLock::new(), leads: OnceLock::new() }
+        Self { hotels, average: OnceLock::new(), by_hotel: OnceLock::new() }
     }
 
     /// As the first of its hotels spells it.
@@ -27,15 +36,14 @@ impl City {
         self.hotels.iter().map(Arc::as_ref)
     }
 
-    /// What guests say of its average hotel.
-    pub fn average(&self) -> &Opinions {
-        self.average.get_or_init(|| Opinions::average(self.hotels().map(|hotel| hotel.opinions().iter().copied())))
-    }
-
     /// Where the leads of one of its hotels are kept.
     pub fn leads(&self, hotel: &Hotel, subjects: Subjects) -> &OnceLock<Leads> {
-        let leads = self.leads.get_or_init(|| self.hotels.iter().map(|_| Default::default()).collect());
+        &self.comparisons(hotel).leads[subjects as usize]
+    }
+
+    pub(super) fn comparisons(&self, hotel: &Hotel) -> &Comparisons {
+        let all = self.by_hotel.get_or_init(|| self.hotels.iter().map(|_| Comparisons::default()).collect());
         let place = self.hotels.binary_search_by_key(&&hotel.info.id, |other| &other.info.id);
-        &leads[place.expect("the hotel is in this city")][subjects as usize]
+        &all[place.expect("the hotel is in this city")]
     }
 }

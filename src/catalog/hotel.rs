@@ -12,19 +12,24 @@ use crate::{
     prefetch::prefetch,
     profile::Profile,
     ranking::{default::Traits, rus::Label},
-    record::{HotelInfo, city_key},
+    record::{HotelInfo, label_key, search_key},
 };
+
+/// Hotels with no city to go by are in one destination within this distance.
+pub const AREA_KM: f64 = 50.0;
 
 pub struct Hotel {
     pub info: HotelInfo,
     pub profile: Arc<Profile>,
     /// Empty for a hotel with no city.
     pub city_key: Arc<str>,
+    pub tag_keys: Box<[String]>,
     /// The mean rating, as guests gave it.
     pub rating: Option<f64>,
     pub(super) smoothed_rating: Estimate,
     pub model: Arc<Model>,
     pub domain: Arc<Domain>,
+    search_key: OnceLock<Box<str>>,
     opinions: OnceLock<Opinions>,
     feature_opinions: OnceLock<Opinions>,
     labels: OnceLock<Box<[Label]>>,
@@ -35,7 +40,9 @@ pub struct Hotel {
 impl Hotel {
     pub(super) fn new(info: HotelInfo, profile: Arc<Profile>, model: Arc<Model>, domain: Arc<Domain>) -> Self {
         Self {
-            city_key: city_key(info.city.as_deref().unwrap_or_default()).into(),
+            tag_keys: info.tags.iter().map(|tag| label_key(tag)).collect(),
+            search_key: OnceLock::new(),
+            city_key: label_key(info.city.as_deref().unwrap_or_default()).into(),
             rating: profile.all_ratings().mean(),
             smoothed_rating: Estimate::of_ratings(&profile, &model.priors, model.priors.rating, PRIOR_VOICES),
             info,
@@ -48,6 +55,33 @@ impl Hotel {
             latent: OnceLock::new(),
             traits: OnceLock::new(),
         }
+    }
+
+    pub fn has_city(&self) -> bool {
+        !self.city_key.is_empty()
+    }
+
+    pub(super) fn is_near(&self, other: &Self) -> bool {
+        self.info
+            .position()
+            .zip(other.info.position())
+            .is_some_and(|(here, there)| here.km_within(there, AREA_KM).is_some())
+    }
+
+    /// By their cities, or else by their positions. Two hotels that have neither count as being in one place.
+    pub fn shares_destination(&self, other: &Self) -> bool {
+        let is_placed = |hotel: &Self| hotel.has_city() || hotel.info.position().is_some();
+        if self.has_city() && other.has_city() {
+            self.city_key == other.city_key
+        } else {
+            self.is_near(other) || !(is_placed(self) || is_placed(other))
+        }
+    }
+
+    /// Its name, city and id, in the form that a search matches.
+    pub fn search_key(&self) -> &str {
+        self.search_key
+            .get_or_init(|| search_key(&format!("{} {} {}", self.info.name(), self.city_key, self.info.id)).into())
     }
 
     /// Labels are the dearest thing to derive, and no model changes them.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use city::City;
 pub use estimate::Estimate;
 use foldhash::fast::RandomState;
-pub use hotel::Hotel;
+pub use hotel::{AREA_KM, Hotel};
 use imbl::shared_ptr::DefaultSharedPtr;
 use itertools::Itertools;
 pub use opinions::{Opinion, Opinions};
@@ -58,6 +58,8 @@ impl Catalog {
         for hotel in &departures {
             arrivals.entry(hotel.city_key.clone()).or_default();
         }
+        // A hotel with no city may have neighbours in any.
+        arrivals.entry("".into()).or_default();
         let departed: foldhash::HashSet<_> = departures.iter().map(Arc::as_ptr).collect();
         for (key, mut arrived) in arrivals {
             arrived.sort_by(|a, b| a.info.id.cmp(&b.info.id));
@@ -105,14 +107,35 @@ impl Catalog {
         self.hotels().map(|hotel| (hotel.info.clone(), hotel.profile.clone()))
     }
 
-    /// Takes a `record::city_key`.
+    /// Takes a `record::label_key`.
     pub fn city(&self, key: &str) -> Option<&City> {
         self.cities.get(key).map(Arc::as_ref)
     }
 
     /// The hotel's city, or for a hotel without one, all such hotels.
-    pub fn neighbours_of(&self, hotel: &Hotel) -> &City {
+    pub fn city_of(&self, hotel: &Hotel) -> &City {
         &self.cities[&hotel.city_key]
+    }
+
+    /// The hotels that it is offered among and measured against, itself included: those of its city, or without one
+    /// those near its position, or without that all.
+    pub fn neighbours_of(&self, hotel: &Hotel) -> Vec<&Hotel> {
+        match (hotel.has_city(), hotel.info.position()) {
+            (true, _) => self.city_of(hotel).hotels().collect(),
+            (false, Some(_)) => self.hotels().filter(|other| hotel.is_near(other)).collect(),
+            (false, None) => self.hotels().collect(),
+        }
+    }
+
+    /// What guests say of the average hotel among its neighbours.
+    pub fn average_around(&self, hotel: &Hotel) -> &Opinions {
+        let average = || Opinions::average(self.neighbours_of(hotel).iter().map(|it| it.opinions().iter().copied()));
+        let city = self.city_of(hotel);
+        if hotel.has_city() || hotel.info.position().is_none() {
+            city.average.get_or_init(average)
+        } else {
+            city.comparisons(hotel).average.get_or_init(|| average().into())
+        }
     }
 
     pub fn cities(&self) -> impl Iterator<Item = &City> {

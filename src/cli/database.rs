@@ -1,15 +1,16 @@
-//! The settings that say which Postgres to use, and what commands share once they have it.
+//! The settings that say which Postgres to use.
 
-use std::{path::PathBuf, time::Duration};
+use std::{env, ffi::OsStr, path::PathBuf};
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 use tokio::task::block_in_place;
 
 use crate::{
-    ingest::bulk,
+    ingest,
     local_postgres::LocalPostgres,
-    store::{DomainSource, Store},
+    mining::Miner,
+    store::{Address, Store},
+    upkeep,
 };
 
 #[derive(clap::Args)]
@@ -18,6 +19,9 @@ pub struct DatabaseArgs {
     /// The Postgres to use, version 15 or later. Without one, betterstay runs its own under --data-dir
     #[arg(long, env = "DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
+    /// The schema for betterstay's tables, which nothing else may share [default: betterstay, or where they are]
+    #[arg(long, env = "BETTERSTAY_SCHEMA", value_name = "NAME")]
+    schema: Option<String>,
     /// Where betterstay's own Postgres keeps its data
     #[arg(long, env = "BETTERSTAY_DATA_DIR", default_value = "betterstay-data", value_name = "DIR")]
     data_dir: PathBuf,
@@ -29,23 +33,24 @@ pub struct DatabaseArgs {
 
 const CONNECTIONS: u32 = 8;
 
-/// A migrated database. Keep it for as long as its store is in use, since it may be what keeps Postgres running.
-pub struct Database {
-    pub store: Store,
+/// Keep it for as long as its store is in use, since it may be what keeps Postgres running.
+pub struct Database<S = Store> {
+    pub store: S,
     local: Option<LocalPostgres>,
 }
 
 impl Database {
     /// An empty database that goes when this process does.
     pub async fn throwaway() -> Result<Self> {
-        let program = std::env::current_exe()?;
+        let program = env::current_exe()?;
         let local = block_in_place(|| LocalPostgres::throwaway(&program))?;
-        let store = Store::open(&local.url(), CONNECTIONS).await.context("cannot use the throwaway database")?;
+        let store =
+            open(local_address(&local)?, None, CONNECTIONS).await.context("cannot use the throwaway database")?;
         Ok(Self { store, local: Some(local) })
     }
 }
 
-impl Drop for Database {
+impl<S> Drop for Database<S> {
     fn drop(&mut self) {
         // Background tasks would report the end of our own Postgres as an outage.
         if self.local.is_some() {
@@ -55,57 +60,75 @@ impl Drop for Database {
 }
 
 impl DatabaseArgs {
+    /// Migrates it, if it needs that.
     pub async fn open(&self) -> Result<Database> {
+        self.open_with(open).await
+    }
+
+    /// Its store is None if betterstay has no tables there.
+    pub async fn open_read_only(&self) -> Result<Database<Option<Store>>> {
+        self.open_with(async |address, schema, connections| {
+            Ok(Store::open_read_only(address, schema, connections).await?)
+        })
+        .await
+    }
+
+    async fn open_with<S>(
+        &self,
+        open: impl AsyncFnOnce(Address, Option<&str>, u32) -> Result<S>,
+    ) -> Result<Database<S>> {
+        let schema = self.schema.as_deref().filter(|schema| !schema.is_empty());
         if let Some(url) = self.database_url.as_deref().filter(|url| !url.is_empty()) {
-            let store = Store::open(url, self.connections).await.context("cannot use the database in DATABASE_URL")?;
-            return Ok(Database { store, local: None });
+            let store = async { open(remote_address(url)?, schema, self.connections).await };
+            return Ok(Database {
+                store: store.await.context("cannot use the database in DATABASE_URL")?,
+                local: None,
+            });
         }
-        let program = std::env::current_exe()?;
+        let program = env::current_exe()?;
         let local = block_in_place(|| LocalPostgres::start(&self.data_dir, &program))?;
-        let store = Store::open(&local.url(), self.connections).await;
+        let store = open(local_address(&local)?, schema, self.connections).await;
         let store = store.with_context(|| format!("cannot use the database in {}", self.data_dir.display()))?;
         Ok(Database { store, local: Some(local) })
     }
 }
 
-#[derive(clap::Args)]
-pub struct DomainArgs {
-    /// What is being reviewed: `hotels`, `general` for other goods, or a domain file. The database remembers it
-    #[arg(long, env = "BETTERSTAY_DOMAIN", value_name = "NAME|FILE", value_parser = read_domain)]
-    domain: Option<DomainSource>,
+async fn open(address: Address, schema: Option<&str>, connections: u32) -> Result<Store> {
+    let store = Store::open(address, schema, connections).await?;
+    if store.glimpse().await?.miner_revision().await? < Miner::REVISION {
+        store.set_miner_revision(Miner::REVISION).await?;
+    }
+    if ingest::remove_placeholders(&store).await? {
+        upkeep::settle(&store).await?;
+    }
+    Ok(store)
 }
 
-impl DomainArgs {
-    /// Stores the domain if one was given, and says whether that changed it.
-    pub async fn store(&self, store: &Store) -> Result<bool> {
-        match &self.domain {
-            Some(domain) => Ok(store.set_domain(domain).await?),
-            None => Ok(false),
+fn remote_address(url: &str) -> Result<Address> {
+    let address = Address::parse(url)?;
+    // sqlx trusts the system's root certificates beside a named one, and these are the only way to give it none.
+    if address.has_own_root {
+        set_variable("SSL_CERT_FILE".as_ref(), Some("/dev/null"));
+        set_variable("SSL_CERT_DIR".as_ref(), None);
+    }
+    Ok(address)
+}
+
+/// sqlx always reads the `PG*` variables, which are meant for some other Postgres.
+fn local_address(local: &LocalPostgres) -> Result<Address> {
+    let names = env::vars_os().map(|(name, _)| name);
+    names.filter(|name| name.as_encoded_bytes().starts_with(b"PG")).for_each(|name| set_variable(&name, None));
+    Ok(Address::parse(&local.url())?)
+}
+
+#[allow(unsafe_code)]
+fn set_variable(name: &OsStr, value: Option<&str>) {
+    // SAFETY: `std::env` locks out Rust's readers. The only C code here that reads the environment is the resolver of
+    // host names, which nothing uses before the database is opened.
+    unsafe {
+        match value {
+            Some(value) => env::set_var(name, value),
+            None => env::remove_var(name),
         }
     }
-
-    /// Stores the domain if one was given, and mines again whatever was mined under another.
-    pub async fn apply(&self, store: &Store) -> Result<()> {
-        if self.store(store).await? {
-            remine(store).await?;
-        }
-        Ok(())
-    }
-}
-
-fn read_domain(name: &str) -> Result<DomainSource, String> {
-    let source = if DomainSource::BUILT_IN.contains(&name) { Ok(name.into()) } else { std::fs::read_to_string(name) };
-    let source = DomainSource(source.map_err(|error| format!("not `hotels`, `general` or a readable file: {error}"))?);
-    source.parse().map_err(|invalid| invalid.0)?;
-    Ok(source)
-}
-
-/// Gives how many reviews were mined again.
-pub async fn remine(store: &Store) -> Result<u64> {
-    let style = ProgressStyle::with_template("{spinner} {human_pos} reviews mined again")?;
-    let bar = ProgressBar::new_spinner().with_style(style);
-    bar.enable_steady_tick(Duration::from_millis(100));
-    bulk::remine(store, |reviews| bar.inc(reviews as u64)).await?;
-    bar.finish_and_clear();
-    Ok(bar.position())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{database::Database, serve::ServerArgs};
 use crate::{
     ingest::{Record, bulk},
-    record::{HotelPatch, ReviewPost},
+    record::HotelPatch,
     synth::{Plan, PlantedHotel, World},
     upkeep,
 };
@@ -37,10 +37,10 @@ pub async fn run(args: Args) -> Result<()> {
 
     let world = World::new(plan);
     let hotels = world.hotels().iter().map(|hotel| Record::Hotel(HotelPatch::from(hotel.info.clone())));
-    let reviews = world.reviews().map(|review| Record::Review(ReviewPost { review, states_hidden: false }));
+    let reviews = world.reviews().map(|review| Record::Review(review.into()));
     bulk::load(store, hotels.chain(reviews).map(|record| ((), record)), |(), _| ()).await?;
     upkeep::settle(store).await?;
-    args.server.serve(store.clone(), |address| print_invitation(&world, address)).await
+    args.server.serve(async { Ok(database) }, |address| print_invitation(&world, address)).await
 }
 
 fn print_invitation(world: &World, mut address: SocketAddr) {

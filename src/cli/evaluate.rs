@@ -11,7 +11,9 @@ use jiff::civil::Date;
 use tokio::task::block_in_place;
 
 use super::database::DatabaseArgs;
-use crate::evaluate::{LEAST_CASES, Settings, evaluate};
+use crate::evaluate::{LEAST_CASES, Settings, TooLittleData, evaluate};
+
+const TOO_LITTLE: &str = "too little data to evaluate";
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,10 +40,11 @@ pub struct Args {
 
 /// It reads one snapshot and stores nothing, so running servers are unaffected.
 pub async fn run(args: Args) -> Result<()> {
-    let database = args.database.open().await?;
-    let history = database.store.history().await?;
+    let database = args.database.open_read_only().await?;
+    let store = database.store.as_ref().ok_or(TooLittleData::NoReviews).context(TOO_LITTLE)?;
+    let history = store.history().await?;
     let settings = Settings { cut: args.cut, min_pool: args.min_pool as usize, max_cases: args.max_cases as usize };
-    let report = block_in_place(|| evaluate(&history, settings)).context("too little data to evaluate")?;
+    let report = block_in_place(|| evaluate(&history, settings)).context(TOO_LITTLE)?;
 
     // Each output is attempted whatever becomes of the other.
     let save =

@@ -1,15 +1,19 @@
 //! `betterstay export`.
 
 use std::{
-    io::{BufWriter, Write, stdout},
+    io::{BufWriter, StdoutLock, Write, stdout},
     pin::pin,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use futures_util::TryStreamExt;
 
 use super::database::DatabaseArgs;
-use crate::ingest::Line;
+use crate::{
+    ingest::{EXPORT_FORMAT, ExportedLine, Line},
+    record::FormerValues,
+    store::Snapshot,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,28 +23,53 @@ pub struct Args {
 
 /// From one snapshot, so it is consistent while servers go on writing.
 pub async fn run(args: Args) -> Result<()> {
-    let database = args.database.open().await?;
-    let mut snapshot = database.store.snapshot().await?;
-    let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
-    let mut write = |line: Line| -> Result<()> {
-        serde_json::to_writer(&mut out, &line)?;
-        Ok(out.write_all(b"\n")?)
-    };
-
-    write(Line::Domain { domain: &snapshot.domain_source().await?.0 })?;
-    if let Some(weights) = &snapshot.weights().await? {
-        write(Line::Weights { weights })?;
+    let database = args.database.open_read_only().await?;
+    let mut out = Output { lines: BufWriter::with_capacity(1 << 16, stdout().lock()), records: 0 };
+    match &database.store {
+        Some(store) => write_records(store.snapshot().await?, &mut out).await.context("the export is incomplete")?,
+        None => {
+            tracing::warn!("the export is empty: betterstay has no tables in this database, or in this --schema");
+            out.line(&Line::Export { format: EXPORT_FORMAT })?;
+        }
     }
-    snapshot.hotels().await?.iter().try_for_each(|hotel| write(Line::Hotel(hotel)))?;
+    out.line(&Line::End { records: out.records })?;
+    Ok(out.lines.flush()?)
+}
+
+async fn write_records(mut snapshot: Snapshot, out: &mut Output) -> Result<()> {
+    out.line(&Line::Export { format: if snapshot.has_placeholders().await? { 1 } else { EXPORT_FORMAT } })?;
+    let settings = snapshot.settings().await?;
+    out.record(Line::Domain { domain: &settings.domain.0 }, settings.former.clone())?;
+    if let Some(weights) = &settings.weights {
+        out.record(Line::Weights { weights }, settings.former)?;
+    }
+    snapshot.hotels().await?.into_iter().try_for_each(|hotel| out.record(Line::Hotel(&hotel.info), hotel.former))?;
     {
         let mut chunks = pin!(snapshot.all_reviews());
         while let Some(chunk) = chunks.try_next().await? {
-            chunk.into_iter().try_for_each(|stored| write(Line::Review(stored.review.into())))?;
+            chunk.into_iter().try_for_each(|stored| out.record(Line::Review(stored.review.into()), stored.former))?;
         }
     }
     let mut tombstones = pin!(snapshot.tombstones());
     while let Some(tombstone) = tombstones.try_next().await? {
-        write(Line::tombstone(&tombstone))?;
+        out.record(Line::tombstone(&tombstone), FormerValues::default())?;
     }
-    Ok(out.flush()?)
+    Ok(())
+}
+
+struct Output {
+    lines: BufWriter<StdoutLock<'static>>,
+    records: u64,
+}
+
+impl Output {
+    fn record(&mut self, line: Line<'_>, former_values: FormerValues) -> Result<()> {
+        self.records += 1;
+        self.line(&ExportedLine { line, former_values })
+    }
+
+    fn line(&mut self, line: &impl serde::Serialize) -> Result<()> {
+        serde_json::to_writer(&mut self.lines, line)?;
+        Ok(self.lines.write_all(b"\n")?)
+    }
 }

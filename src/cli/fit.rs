@@ -6,7 +6,9 @@ use tokio::task::block_in_place;
 use super::database::DatabaseArgs;
 use crate::{
     fit::{Trial, Weights},
+    ingest::{SettingsPatch, put_settings},
     ranking::default::Signal,
+    record::Origin,
     upkeep,
 };
 
@@ -22,7 +24,7 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     let database = args.database.open().await?;
     let store = &database.store;
-    let current = store.snapshot().await?.weights().await?.unwrap_or_default();
+    let current = store.snapshot().await?.settings().await?.weights.unwrap_or_default();
     let history = store.history().await?;
     let trial = block_in_place(|| Trial::run(&history, &current))?;
     print_comparison(&trial, &current);
@@ -31,7 +33,8 @@ pub async fn run(args: Args) -> Result<()> {
     } else if args.dry_run {
         println!("The fitted weights validate better. Run again without --dry-run to adopt them.");
     } else {
-        store.set_weights(&trial.weights).await?;
+        let patch = SettingsPatch { weights: Some(trial.weights), ..SettingsPatch::default() };
+        put_settings(store, &patch, Origin::Post).await?;
         upkeep::settle(store).await?;
         println!("Adopted the fitted weights. Running servers change over by themselves.");
     }

@@ -2,6 +2,7 @@
 
 mod database;
 mod demo;
+mod domain;
 mod evaluate;
 mod export;
 mod fit;
@@ -42,7 +43,7 @@ enum Command {
     Evaluate(evaluate::Args),
     /// Refit the default ranker's weights on the stored reviews, and adopt them if they validate better
     Fit(fit::Args),
-    /// Mine stored reviews again, after an upgrade or to change the domain
+    /// Change the domain, or mine outdated reviews again without waiting for a server to
     Remine(remine::Args),
     /// Write a seeded synthetic data set of any size, as JSON Lines that `import` reads
     Synth(synth::Args),

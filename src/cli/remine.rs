@@ -2,8 +2,11 @@
 
 use anyhow::Result;
 
-use super::database::{DatabaseArgs, DomainArgs, remine};
-use crate::upkeep;
+use super::{
+    database::DatabaseArgs,
+    domain::{DomainArgs, remine},
+};
+use crate::{mining::Miner, upkeep};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +19,8 @@ pub struct Args {
 pub async fn run(args: Args) -> Result<()> {
     let database = args.database.open().await?;
     args.domain.store(&database.store).await?;
+    // After a return to an earlier release, this is how its miner becomes the one that counts.
+    database.store.set_miner_revision(Miner::REVISION).await?;
     let reviews = remine(&database.store).await?;
     upkeep::settle(&database.store).await?;
     println!("{reviews} reviews mined again; every review now has this release's miner and the stored domain.");

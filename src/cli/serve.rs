@@ -1,23 +1,29 @@
 //! `betterstay serve`.
 
-use std::{net::SocketAddr, time::Duration};
+use std::{
+    net::SocketAddr,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use anyhow::{Context, Result, ensure};
-use axum::{http::HeaderValue, serve::ListenerExt};
+use axum::http::HeaderValue;
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::{
     net::TcpListener,
     signal::unix::{SignalKind, signal},
-    sync::oneshot,
+    time::sleep,
 };
 
-use super::database::DatabaseArgs;
+use super::database::{Database, DatabaseArgs};
 use crate::{
-    http::{self, Keys, Settings},
-    priority,
+    http::{self, Keys, Server, Settings},
+    limits, priority,
     record::RatingScale,
     replica::{Replica, spawn_vital},
-    store::Store,
     upkeep,
 };
 
@@ -55,6 +61,13 @@ pub struct ServerArgs {
     #[arg(long, env = "BETTERSTAY_MAX_IN_FLIGHT", default_value_t = 512, value_name = "N",
         value_parser = clap::value_parser!(u32).range(1..))]
     max_in_flight: u32,
+    /// Request bodies in flight before more are refused. Mining a batch takes about ten times its size in memory
+    #[arg(long, env = "BETTERSTAY_MAX_BODY_MB", default_value_t = 40, value_name = "MB",
+        value_parser = clap::value_parser!(u32).range((limits::BODY_BYTES >> 20) as i64..))]
+    max_body_mb: u32,
+    /// How long to go on serving after SIGTERM, while load balancers notice that /health/ready fails
+    #[arg(long, env = "BETTERSTAY_DRAIN", default_value_t = 5, value_name = "SECONDS")]
+    drain: u32,
     /// How long a request may take, and how long shutdown waits for those in flight
     #[arg(long, env = "BETTERSTAY_TIMEOUT", default_value_t = 30, value_name = "SECONDS",
         value_parser = clap::value_parser!(u32).range(1..))]
@@ -71,11 +84,9 @@ fn origin(text: &str) -> Result<HeaderValue, &'static str> {
 }
 
 pub async fn run(args: Args) -> Result<()> {
-    args.server.keys()?;
     // They mine batches and fit models, and leave the cores to requests first.
     priority::background_threads().build_global()?;
-    let database = args.database.open().await?;
-    args.server.serve(database.store.clone(), |_| ()).await
+    args.server.serve(args.database.open(), |_| ()).await
 }
 
 impl ServerArgs {
@@ -90,36 +101,53 @@ impl ServerArgs {
         Ok(keys)
     }
 
-    /// Loads the profiles, tells `ready` the address, and serves until SIGINT or SIGTERM.
-    pub async fn serve(self, store: Store, ready: impl FnOnce(SocketAddr)) -> Result<()> {
-        let timeout = Duration::from_secs(self.timeout.into());
+    /// Listens, opens the database and loads the profiles, tells `ready` the address, and serves until SIGINT or SIGTERM.
+    pub async fn serve(
+        self,
+        database: impl Future<Output = Result<Database>>,
+        ready: impl FnOnce(SocketAddr),
+    ) -> Result<()> {
+        let (timeout, stopping) = (Duration::from_secs(self.timeout.into()), Arc::<AtomicBool>::default());
         let settings = Settings {
             keys: self.keys()?,
             rating_scale: self.rating_scale,
             cors_origins: self.cors_origins.into_iter().filter(|origin| !origin.is_empty()).collect(),
             max_in_flight: self.max_in_flight as usize,
+            max_body_bytes_in_flight: (self.max_body_mb as usize) << 20,
             timeout,
+            stopping: stopping.clone(),
         };
-        let replica = Replica::start(store, u64::from(self.cache_mb) << 20, self.freeze_model).await?;
-        spawn_vital(upkeep::run(replica.clone()));
-        let router = http::router(replica, settings, record_metrics()?);
-
+        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
         let listener = TcpListener::bind(self.listen).await;
         let listener = listener.with_context(|| format!("cannot listen on {}; try another --listen", self.listen))?;
-        let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
         let address = listener.local_addr()?;
+        let server = Server::start(listener, timeout);
+        tracing::info!(%address, "loading");
+
+        let load = async {
+            let (database, metrics) = (database.await?, record_metrics()?);
+            let replica =
+                Replica::start(database.store.clone(), u64::from(self.cache_mb) << 20, self.freeze_model).await?;
+            spawn_vital(upkeep::run(replica.clone()));
+            spawn_vital(upkeep::outdated::run(replica.clone()));
+            server.open(http::router(replica, settings, metrics));
+            anyhow::Ok(database)
+        };
+        let _database = tokio::select! {
+            database = load => database?,
+            _ = interrupt.recv() => return Ok(()),
+            _ = terminate.recv() => return Ok(()),
+        };
         tracing::info!(url = %format_args!("http://{address}"), "ready");
         ready(address);
 
-        let (stop, stopped) = oneshot::channel();
-        let listener = listener.tap_io(|socket| _ = socket.set_nodelay(true));
-        let server = axum::serve(listener, router).with_graceful_shutdown(async { _ = stopped.await });
-        let server = tokio::spawn(server.into_future());
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        let drain = tokio::select! { _ = interrupt.recv() => 0, _ = terminate.recv() => self.drain };
+        stopping.store(true, Ordering::Relaxed);
+        tracing::info!(after_seconds = drain, "stopping");
+        tokio::select! { () = sleep(Duration::from_secs(drain.into())) => {}, _ = interrupt.recv() => {} }
         tracing::info!("finishing the requests in flight");
-        _ = stop.send(());
-        // A client that never finishes sending must not hold the process up.
-        tokio::time::timeout(timeout, server).await.map_or(Ok(()), |served| Ok(served??))
+        server.finish().await;
+        Ok(())
     }
 }
 

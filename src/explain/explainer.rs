@@ -116,7 +116,7 @@ impl<'a> Explainer<'a> {
     pub(super) fn finding(&self, hotel: &Hotel, opinion: Opinion) -> Finding {
         let subject = opinion.subject;
         // Being central in one city says nothing of another.
-        let incomparable = |query: &Hotel| Some(subject) == self.location && query.city_key != hotel.city_key;
+        let incomparable = |query: &Hotel| Some(subject) == self.location && !query.shares_destination(hotel);
         let (baseline, against) = match self.query.filter(|query| !incomparable(query)) {
             Some(query) => (self.subjects.opinion(query, subject), Against::Hotel),
             None => (self.average().get(subject).copied(), Against::Average),
@@ -132,11 +132,13 @@ impl<'a> Explainer<'a> {
     fn average(&self) -> &Opinions {
         self.average.get_or_init(|| {
             let [first, _, ..] = self.pool else { return Cow::default() };
-            let city = self.catalog.neighbours_of(first);
-            let whole_city = city.hotels().map(ptr::from_ref).eq(self.pool.iter().map(|&it| ptr::from_ref(it)));
+            let city = self.catalog.city_of(first).hotels().map(ptr::from_ref);
+            let whole_city = first.has_city() && city.eq(self.pool.iter().map(|&it| ptr::from_ref(it)));
             let hotels = self.pool.iter();
             match self.query.and(self.location) {
-                _ if whole_city && self.subjects == Subjects::Topics => Cow::Borrowed(city.average()),
+                _ if whole_city && self.subjects == Subjects::Topics => {
+                    Cow::Borrowed(self.catalog.average_around(first))
+                }
                 // With a hotel to compare with, nothing else is asked of the average.
                 Some(location) => Cow::Owned(Opinions::average(hotels.map(|it| self.subjects.opinion(it, location)))),
                 None => Cow::Owned(Opinions::average(hotels.map(|it| self.subjects.of(it).iter().copied()))),

@@ -39,10 +39,9 @@ impl Leads {
 
 impl Explainer<'_> {
     pub(super) fn leads(&self, hotel: &Hotel) -> &Leads {
-        let city = self.catalog.neighbours_of(hotel);
-        city.leads(hotel, self.subjects).get_or_init(|| {
+        self.catalog.city_of(hotel).leads(hotel, self.subjects).get_or_init(|| {
             // A city's average is of topics, and says nothing of a feature.
-            let neighbours = (self.subjects == Subjects::Topics).then(|| city.average());
+            let neighbours = (self.subjects == Subjects::Topics).then(|| self.catalog.average_around(hotel));
             Leads::new(self.subjects.of(hotel), neighbours, &self.grave)
         })
     }

@@ -78,12 +78,12 @@ impl Past {
             let guest = self.guests.get(review.guest.as_ref()?)?;
             let open = |hotel: &&Hotel| hotel.profile.reviews > 0 && !guest.has_reviewed(&hotel.info.id);
             let target = catalog.hotel(review.stay.hotel.as_str()).filter(open)?;
-            // Where some hotels have a city, those without one are not each other's alternatives.
-            if target.info.city.is_none() && catalog.cities().next().is_some() {
+            // Where some hotels have a city, one that cannot be placed has no known alternatives.
+            if !target.has_city() && target.info.position().is_none() && catalog.cities().next().is_some() {
                 return None;
             }
             let last = guest.stays.iter().max_by_key(|stay| (stay.date, &stay.review))?;
-            let pool = catalog.neighbours_of(target).hotels().filter(open).collect_vec();
+            let pool = catalog.neighbours_of(target).into_iter().filter(open).collect_vec();
             let query = catalog.hotel(last.hotel.as_str())?;
             (pool.len() >= least_pool).then_some(Case { guest, query, target, pool })
         };

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Corpus, Priors};
 use crate::{
     profile::{Month, Profile},
-    record::{HotelInfo, city_key},
+    record::{HotelInfo, label_key},
 };
 
 /// Praise halves in weight over the time that the average hotel takes to hear this many voices, within these
@@ -32,7 +32,7 @@ pub struct Cities {
 
 impl Cities {
     pub fn of(corpus: &Corpus) -> Self {
-        let key = |info: &HotelInfo| city_key(info.city.as_deref().unwrap_or_default());
+        let key = |info: &HotelInfo| label_key(info.city.as_deref().unwrap_or_default());
         let each = corpus.hotels.iter().map(|(info, _)| key(info)).collect_vec();
         let keys = each.iter().sorted_unstable().dedup().cloned().collect_vec();
         Self { of_hotel: each.iter().map(|key| keys.partition_point(|other| other < key)).collect(), keys }

@@ -63,10 +63,7 @@ pub(super) async fn admit(State((app, needed)): State<(App, Role)>, request: Req
         None => return Err(Problem::new(StatusCode::UNAUTHORIZED, "send a valid key as `Authorization: Bearer KEY`")),
     }
     let places = if needed == Role::Admin && request.method() != Method::GET { &app.writes } else { &app.reads };
-    let Ok(_place) = places.try_acquire() else {
-        metrics::counter!("betterstay_requests_shed_total").increment(1);
-        return Err(Problem::unavailable("too many requests are in flight; send this one again shortly"));
-    };
+    let _place = places.try_acquire().map_err(|_| Problem::shed("requests"))?;
     let timeout = app.settings.timeout;
     tokio::time::timeout(timeout, next.run(request)).await.map_err(|_| {
         Problem::unavailable(format_args!(

@@ -12,8 +12,9 @@ use super::{
     params::{Nothing, Page, Params},
 };
 use crate::{
+    limits,
     mining::{Analysis, Polarity, Topic},
-    record::{Field, Fields, ReviewText},
+    record::{Field, Fields, ReviewInput, ReviewText},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -22,6 +23,9 @@ pub(super) struct Analyzed {
     /// False when there is no text, or it is not in English.
     mined: bool,
     mentions: Vec<Found>,
+    /// The names of fields that no review has, up to 20.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ignored: Vec<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -52,13 +56,14 @@ pub(super) struct TopicCard {
 pub(super) async fn analyze_review(
     State(app): State<App>,
     _: Params<Nothing>,
-    Object(body): Object,
+    Object(body, _share): Object,
 ) -> Reply<Json<Analyzed>> {
     let text = ReviewText::parse(Fields(&body)).map_err(Problem::unprocessable)?;
-    Ok(Json(block_in_place(|| shown(&text, app.replica.state().miner.analyze(&text)))))
+    let ignored = Fields(&body).unknown(&ReviewInput::FIELDS).take(limits::IGNORED_NAMES).collect();
+    Ok(Json(block_in_place(|| shown(&text, app.replica.state().miner.analyze(&text), ignored))))
 }
 
-fn shown(text: &ReviewText, analysis: Analysis) -> Analyzed {
+fn shown(text: &ReviewText, analysis: Analysis, ignored: Vec<String>) -> Analyzed {
     let starts = Field::ALL.map(|field| text.field(field).char_indices().map(|(byte, _)| byte).collect_vec());
     let mentions = analysis.mentions.into_iter().map(|mention| {
         let field = analysis.sentences[mention.sentence as usize].field;
@@ -73,7 +78,7 @@ fn shown(text: &ReviewText, analysis: Analysis) -> Analyzed {
             polarity: mention.polarity,
         }
     });
-    Analyzed { lang: analysis.lang.into(), mined: analysis.mined, mentions: mentions.collect() }
+    Analyzed { lang: analysis.lang.into(), mined: analysis.mined, mentions: mentions.collect(), ignored }
 }
 
 /// List the domain's topics

@@ -1,16 +1,19 @@
 //! Request bodies: one JSON object, or a batch of rows.
 
-use std::{error::Error, fmt};
+use std::fmt;
 
 use axum::{
-    body::{Bytes, HttpBody},
+    body::Bytes,
     extract::{FromRequest, Request},
     http::{StatusCode, header},
 };
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value, value::RawValue};
 
-use super::{Problem, Reply};
+use super::{
+    App, Problem, Reply,
+    receive::{Share, receive},
+};
 use crate::{limits, record::Invalid};
 
 const LINE_TYPES: [&str; 4] =
@@ -18,8 +21,7 @@ const LINE_TYPES: [&str; 4] =
 
 type JsonObject = Map<String, Value>;
 
-/// The body, and whether its type says that it is JSON Lines.
-async fn read(request: Request, limit: usize) -> Reply<(Bytes, bool)> {
+async fn read(request: Request, limit: usize, app: &App) -> Reply<(Rows, Share)> {
     let stated = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let media_type = stated.unwrap_or_default().split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
     let lines = LINE_TYPES.contains(&media_type.as_str());
@@ -28,15 +30,9 @@ async fn read(request: Request, limit: usize) -> Reply<(Bytes, bool)> {
         let detail = "`Content-Type` must be application/json, or application/x-ndjson for a row on each line";
         return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, detail));
     }
-    let too_large = || Problem::too_large(format_args!("the body must be at most {limit} bytes"));
-    if request.body().size_hint().lower() > limit as u64 {
-        return Err(too_large());
-    }
-    let bytes = axum::body::to_bytes(request.into_body(), limit).await.map_err(|error| {
-        let over = error.source().is_some_and(<dyn Error>::is::<http_body_util::LengthLimitError>);
-        if over { too_large() } else { Problem::bad_request("the body was cut off") }
-    })?;
-    Ok((bytes.slice(if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }..), lines))
+    let (bytes, share) = receive(request, limit, &app.body_budget).await?;
+    let bytes = bytes.slice(if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }..);
+    Ok((Rows { bytes, lines }, share))
 }
 
 fn object(json: &[u8]) -> Result<JsonObject, Invalid> {
@@ -53,27 +49,31 @@ fn malformed(error: serde_json::Error) -> Invalid {
     Invalid(format!("not valid JSON: {error}"))
 }
 
-pub(super) struct Object(pub JsonObject);
+pub(super) struct Object(pub JsonObject, pub Share);
 
-impl<S: Sync> FromRequest<S> for Object {
+impl FromRequest<App> for Object {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, _: &S) -> Reply<Self> {
-        Ok(Self(object(&read(request, limits::OBJECT_BYTES).await?.0)?))
+    async fn from_request(request: Request, app: &App) -> Reply<Self> {
+        let (body, share) = read(request, limits::OBJECT_BYTES, app).await?;
+        Ok(Self(object(&body.bytes)?, share))
     }
 }
 
 /// One object, an array or JSON Lines.
 pub(super) struct Rows {
     bytes: Bytes,
+    /// Whether its type says that it is JSON Lines.
     lines: bool,
 }
 
-impl<S: Sync> FromRequest<S> for Rows {
+pub(super) struct Upload(pub Rows, pub Share);
+
+impl FromRequest<App> for Upload {
     type Rejection = Problem;
 
-    async fn from_request(request: Request, _: &S) -> Reply<Self> {
-        read(request, limits::BODY_BYTES).await.map(|(bytes, lines)| Self { bytes, lines })
+    async fn from_request(request: Request, app: &App) -> Reply<Self> {
+        read(request, limits::BODY_BYTES, app).await.map(|(rows, share)| Self(rows, share))
     }
 }
 
@@ -84,7 +84,7 @@ pub(super) enum Parsed<T> {
 }
 
 impl Rows {
-    pub fn parse<T>(&self, row: impl Fn(&JsonObject) -> Result<T, Invalid>) -> Reply<Parsed<T>> {
+    pub fn parse<T>(self, mut row: impl FnMut(&JsonObject) -> Result<T, Invalid>) -> Reply<Parsed<T>> {
         let body = self.bytes.trim_ascii();
         let lines = || body.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
         let rows: Vec<&[u8]> = if body.starts_with(b"[") {

@@ -1,31 +1,67 @@
 //! What load balancers and Prometheus ask.
 
-use axum::{Json, extract::State};
+use std::sync::atomic::Ordering;
+
+use axum::{
+    Json,
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 use metrics::gauge;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::App;
+use super::{App, Problem};
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Health {
-    /// `ok`, or `degraded` while the database is away and answers come from memory.
+    /// `ok`; `degraded` while it answers from memory but cannot write; `loading` or `stopping` with a 503.
     status: &'static str,
+    /// Why it is degraded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'static str>,
+}
+
+fn health(code: StatusCode, status: &'static str, cause: Option<&'static str>) -> Response {
+    (code, Json(Health { status, cause })).into_response()
 }
 
 /// Whether the process is running
 #[utoipa::path(get, path = "/health/live", tag = "operate", responses((status = 200, description = "It is", body = Health)))]
-pub(super) async fn live() -> Json<Health> {
-    Json(Health { status: "ok" })
+pub(super) async fn live() -> Response {
+    health(StatusCode::OK, "ok", None)
 }
 
-/// Whether it can recommend
+/// Whether it should be sent requests
 ///
-/// A server listens only once its profiles are loaded. It stays ready without its database, since a load balancer that
-/// dropped every server then would turn an outage of writes into an outage of everything.
-#[utoipa::path(get, path = "/health/ready", tag = "operate", responses((status = 200, description = "It can", body = Health)))]
-pub(super) async fn ready(State(app): State<App>) -> Json<Health> {
-    Json(Health { status: if app.replica.is_reachable() { "ok" } else { "degraded" } })
+/// It stays ready without its database, since a load balancer that dropped every server then would turn an outage of
+/// writes into an outage of everything.
+#[utoipa::path(get, path = "/health/ready", tag = "operate", responses((status = 200, description = "It should", body = Health), (status = 503, description = "It is loading or stopping", body = Health)))]
+pub(super) async fn ready(State(app): State<App>) -> Response {
+    let degraded = |cause| health(StatusCode::OK, "degraded", Some(cause));
+    if app.settings.stopping.load(Ordering::Relaxed) {
+        health(StatusCode::SERVICE_UNAVAILABLE, "stopping", None)
+    } else if !app.replica.is_reachable() {
+        degraded("the database does not answer, or is a standby")
+    } else if !app.replica.takes_writes() {
+        degraded("the database takes no writes, as when its disk is full; the log has its reason")
+    } else {
+        health(StatusCode::OK, "ok", None)
+    }
+}
+
+/// The answer to a request that need not wait for the profiles.
+pub(super) fn while_loading(path: &str) -> Option<Response> {
+    match path {
+        "/health/live" => Some(health(StatusCode::OK, "ok", None)),
+        "/health/ready" => Some(health(StatusCode::SERVICE_UNAVAILABLE, "loading", None)),
+        _ => None,
+    }
+}
+
+pub(super) fn still_loading() -> Response {
+    Problem::unavailable("the server is still loading its profiles").into_response()
 }
 
 /// Metrics, in Prometheus's text format
@@ -34,6 +70,7 @@ pub(super) async fn metrics(State(app): State<App>) -> String {
     let (progress, state) = (app.replica.progress(), app.replica.state());
     let lag = progress.as_of.elapsed();
     gauge!("betterstay_database_up").set(u8::from(app.replica.is_reachable()));
+    gauge!("betterstay_database_writable").set(u8::from(app.replica.is_reachable() && app.replica.takes_writes()));
     gauge!("betterstay_feed_lag_seconds").set(lag);
     gauge!("betterstay_model_age_seconds").set(progress.model_age.map_or(0.0, |age| (age + lag).as_secs_f64()));
     gauge!("betterstay_model").set(state.catalog.model.id as f64);

@@ -16,7 +16,7 @@ use crate::{
     catalog::{City, Hotel},
     ingest, limits,
     recommend::{Comparison, Depth, HotelCard, HotelPage, compare, hotel_page},
-    record::{HotelId, city_key},
+    record::{HotelId, label_key, search_key},
 };
 
 const VIEWER: &[Param] = &[
@@ -27,7 +27,7 @@ const VIEWER: &[Param] = &[
 table!(
     HotelSearch = &[
         Param("city", Kind::Text, "Only this destination, in any case."),
-        Param("q", Kind::Text, "Words that must all be in the hotel's name, city or id."),
+        Param("q", Kind::Text, "Words that must all be in the hotel's name, city or id. Accents are optional."),
     ],
     PAGE
 );
@@ -50,14 +50,11 @@ pub(super) struct Destination {
 /// List hotels, the most reviewed first
 #[utoipa::path(get, path = "/hotels", tag = "look", params(HotelSearch), responses((status = 200, description = "A page", body = Listing<HotelCard>)))]
 pub(super) async fn list_hotels(State(app): State<App>, params: Params<HotelSearch>) -> Reply<Response> {
-    let city = params.fields().label("city")?.map(|city| city_key(&city));
-    let words = city_key(&params.fields().label("q")?.unwrap_or_default());
+    let city = params.fields().label("city")?.map(|city| label_key(&city));
+    let words = search_key(&params.fields().label("q")?.unwrap_or_default());
     let matches = |hotel: &&Hotel| {
-        let text = || city_key(&format!("{} {} {}", hotel.info.name(), hotel.city_key, hotel.info.id));
-        let found = || {
-            words.is_empty() || Some(text()).is_some_and(|text| words.split_whitespace().all(|it| text.contains(it)))
-        };
-        city.as_ref().is_none_or(|city| *hotel.city_key == **city) && found()
+        city.as_ref().is_none_or(|city| *hotel.city_key == **city)
+            && words.split_whitespace().all(|word| hotel.search_key().contains(word))
     };
     let state = app.replica.state();
     let hotels = state.catalog.hotels().filter(matches);

@@ -13,11 +13,18 @@ mod lingering;
 mod openapi;
 mod params;
 mod problem;
+mod receive;
 mod recommend;
 mod reviews;
+mod server;
 mod writes;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    borrow::Borrow,
+    panic::resume_unwind,
+    sync::{Arc, atomic::AtomicBool},
+    time::Duration,
+};
 
 pub use access::Keys;
 use access::Role;
@@ -30,6 +37,7 @@ use axum::{
 use metrics_exporter_prometheus::PrometheusHandle;
 use problem::Problem;
 use serde::Serialize;
+pub use server::Server;
 use tokio::sync::Semaphore;
 use tower_http::{catch_panic::CatchPanicLayer, cors::CorsLayer};
 use utoipa::ToSchema;
@@ -50,7 +58,10 @@ pub struct Settings {
     pub rating_scale: RatingScale,
     pub cors_origins: Vec<HeaderValue>,
     pub max_in_flight: usize,
+    pub max_body_bytes_in_flight: usize,
     pub timeout: Duration,
+    /// Set once the server has been told to stop.
+    pub stopping: Arc<AtomicBool>,
 }
 
 struct Service {
@@ -63,6 +74,8 @@ struct Service {
     /// Places for requests in flight. Writes have their own, so that they cannot crowd out reads.
     reads: Semaphore,
     writes: Semaphore,
+    /// A permit for each byte of body that may be in memory.
+    body_budget: Arc<Semaphore>,
 }
 
 type App = Arc<Service>;
@@ -75,7 +88,11 @@ impl Service {
     }
 
     /// Runs a write, and answers once the next read from this process will see it.
-    async fn write<T, E: Into<Problem>>(&self, work: impl Future<Output = Result<T, E>>) -> Reply<T> {
+    async fn write<T, E>(&self, work: impl Future<Output = Result<T, E>>) -> Reply<T>
+    where
+        E: Into<Problem> + Borrow<store::Error>,
+    {
+        let work = async { work.await.inspect_err(|error| self.replica.note_failure(error.borrow())) };
         let done = self.database(work).await?;
         self.replica.catch_up().await?;
         Ok(done)
@@ -84,7 +101,7 @@ impl Service {
     /// Runs a deletion to its end even if the request times out, or a large one could never succeed.
     async fn delete(&self, deletion: impl Future<Output = store::Result<()>> + Send + 'static) -> Reply<StatusCode> {
         let task = tokio::spawn(store::within(LONGEST_DELETION, deletion));
-        self.write(async { task.await.map_err(|_| Problem::internal())?.map_err(Problem::from) }).await?;
+        self.write(async { task.await.unwrap_or_else(|failed| resume_unwind(failed.into_panic())) }).await?;
         Ok(StatusCode::NO_CONTENT)
     }
 
@@ -106,6 +123,7 @@ pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHand
         other_writes: replica.store.dedicated(2),
         reads: Semaphore::new(settings.max_in_flight),
         writes: Semaphore::new(settings.max_in_flight.div_ceil(4)),
+        body_budget: Arc::new(Semaphore::new(settings.max_body_bytes_in_flight)),
         replica,
         settings,
         metrics,
@@ -133,7 +151,7 @@ pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHand
         let cors = CorsLayer::new()
             .allow_origin(app.settings.cors_origins.clone())
             .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
-            .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
+            .allow_headers([header::AUTHORIZATION, header::CONTENT_ENCODING, header::CONTENT_TYPE]);
         router = router.layer(cors);
     }
     router.with_state(app)

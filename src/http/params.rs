@@ -12,11 +12,8 @@ use serde_json::{Map, Value};
 use super::{Listing, Problem, Reply};
 use crate::{
     limits,
-    record::{Fields, Invalid},
+    record::{Fields, Invalid, shown_name},
 };
-
-/// A misspelt name is repeated in the error only up to this many characters.
-const LONGEST_NAME: usize = 60;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -120,7 +117,7 @@ impl<T: Table> Params<T> {
 
 fn unknown<T: Table>(name: &str) -> Invalid {
     let known = Some(T::all().map(|param| param.0).join(", ")).filter(|known| !known.is_empty());
-    let name: String = name.chars().take(LONGEST_NAME).collect();
+    let name = shown_name(name);
     Invalid(format!("`{name}` is not a parameter of this route, which takes {}", known.as_deref().unwrap_or("none")))
 }
 

@@ -54,6 +54,12 @@ impl Problem {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, detail)
     }
 
+    /// `what` is what there are too many of.
+    pub fn shed(what: &str) -> Self {
+        metrics::counter!("betterstay_requests_shed_total").increment(1);
+        Self::unavailable(format_args!("too many {what} are in flight; send this one again shortly"))
+    }
+
     pub fn internal() -> Self {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, "a fault in betterstay; its log has it under this `X-Request-Id`")
     }

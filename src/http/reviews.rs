@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     ingest::{Edit, Mined, Outcome},
-    record::{Fields, Invalid, RatingScale, Review, ReviewId, ReviewPost, ScaledReview},
+    record::{Fields, FormerValues, Invalid, RatingScale, Review, ReviewId, ReviewInput, ScaledReview},
     store::{ReviewFilter, StoredReview},
 };
 
@@ -50,20 +50,20 @@ pub(super) async fn get_review(
 
 /// Change some of a review's fields
 ///
-/// Null clears a field. `{"hidden": true}` takes the review out of every profile and quote until it is unhidden.
+/// Null clears a field, and an unknown one is refused. `{"hidden": true}` takes the review out of every profile and quote until it is unhidden.
 #[utoipa::path(patch, path = "/reviews/{id}", tag = "write", params(("id" = String, Path)), request_body = ReviewPatch, responses((status = 200, description = "The review as it now is", body = ScaledReview)))]
 pub(super) async fn patch_review(
     State(app): State<App>,
     Ids([id]): Ids<ReviewId, 1>,
     _: Params<Nothing>,
-    Object(patch): Object,
+    Object(patch, _share): Object,
 ) -> Reply<Json<ScaledReview>> {
     // The text is mined outside any lock, so the patch starts again if another write gets in between.
     loop {
         let stored = find(&app, &id).await?;
         let review = patched(&stored.review, &patch, app.settings.rating_scale).map_err(Problem::unprocessable)?;
-        let mined = block_in_place(|| Mined::new(&app.replica.state().miner, review));
-        match app.write(app.writer.commit(vec![Edit::Revise { mined, version: stored.version }])).await?.pop() {
+        let mined = block_in_place(|| Mined::new(&app.replica.state().miner, review, FormerValues::default()));
+        match app.write(app.writer.commit(vec![Edit::Patch { mined, version: stored.version }], ())).await?.pop() {
             Some(outcome) if outcome == Outcome::overtaken() => {}
             Some(Outcome::Rejected(invalid)) => return Err(Problem::unprocessable(invalid)),
             _ => return Ok(Json(find(&app, &id).await?.review.into())),
@@ -80,7 +80,7 @@ pub(super) async fn delete_review(
     Ids([id]): Ids<ReviewId, 1>,
     _: Params<Nothing>,
 ) -> Reply<StatusCode> {
-    app.write(app.writer.commit(vec![Edit::Delete(id)])).await?;
+    app.write(app.writer.commit(vec![Edit::Delete(id)], ())).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -89,21 +89,34 @@ async fn find(app: &App, id: &ReviewId) -> Reply<StoredReview> {
 }
 
 fn patched(stored: &Review, patch: &Map<String, Value>, scale: RatingScale) -> Result<Review, Invalid> {
-    let Ok(Value::Object(mut fields)) = serde_json::to_value(stored) else { unreachable!("a review is an object") };
+    let scaled = serde_json::to_value(ScaledReview::from(stored.clone()));
+    let Ok(Value::Object(mut fields)) = scaled else { unreachable!("a review is an object") };
     let given = Fields(patch);
+    if let Some(name) = given.unknown(&ReviewInput::FIELDS).next() {
+        return Err(Invalid(format!(
+            "`{name}` is not a field of a review, which has {}",
+            ReviewInput::FIELDS.join(", ")
+        )));
+    }
     if given.id::<ReviewId>("id")?.is_some_and(|id| id != stored.id) {
         return Err(Invalid::field("id", "the one in the path, or left out"));
     }
     if given.get("scale").is_some() && given.get("rating").is_none() {
         return Err(Invalid::field("scale", "given with `rating`, since a stored rating is already out of 5"));
     }
-    fields.extend(patch.iter().filter(|(name, _)| *name != "id").map(|(name, value)| (name.clone(), value.clone())));
-    let scale = if given.states("rating") { scale } else { RatingScale::FIVE };
-    let post = ReviewPost::parse(Fields(&fields), scale)?;
-    let mut review = Review { hidden: stored.hidden, ..post.review };
-    // An edit must be newer than what it edits, or a retry of the first post would undo it.
-    if review != *stored && given.get("updated_at").is_none() {
-        review.updated_at = stored.updated_at.and_then(|time| time.checked_add(SignedDuration::from_micros(1)).ok());
+    let changes = patch.iter().filter(|(name, _)| !["id", "scale"].contains(&name.as_str()));
+    fields.extend(changes.map(|(name, value)| (name.clone(), value.clone())));
+    if given.states("rating") {
+        fields["scale"] = given.get("scale").cloned().unwrap_or_default();
+    }
+    let mut review = Review { hidden: stored.hidden, ..ReviewInput::parse(Fields(&fields), scale)?.into_post().review };
+    if review != *stored {
+        review.check()?;
+        // An edit must be newer than what it edits, or a retry of the first post would undo it.
+        if given.get("updated_at").is_none() {
+            review.updated_at =
+                stored.updated_at.and_then(|time| time.checked_add(SignedDuration::from_micros(1)).ok());
+        }
     }
     Ok(Review { hidden: given.flag("hidden")?.unwrap_or(stored.hidden), ..review })
 }

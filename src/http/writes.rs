@@ -9,13 +9,14 @@ use utoipa::ToSchema;
 
 use super::{
     App, Problem, Reply,
-    body::{Parsed, Rows},
+    body::{Parsed, Rows, Upload},
     openapi::{HotelFields, ReviewFields},
     params::{Nothing, Params},
 };
 use crate::{
     ingest::{Edit, Outcome, put_hotels},
-    record::{Fields, HotelPatch, Invalid, ReviewPost},
+    limits,
+    record::{Fields, HotelPatch, Invalid, Origin, ReviewInput, ReviewPost},
 };
 
 /// What became of each row. The rows are on disk, and this server's answers already include them.
@@ -30,6 +31,19 @@ pub(super) struct Receipt {
     /// Reviews that count for their rating alone, because their text is not in English.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     unmined: Vec<Unmined>,
+    /// Rows that would have undone a `PATCH`. Their other fields went in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kept: Vec<Kept>,
+    /// The names of unknown fields, up to 20. Nothing in them was stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ignored: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Kept {
+    index: usize,
+    /// The fields that keep their stored values.
+    fields: Vec<&'static str>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -48,15 +62,34 @@ struct Unmined {
 
 /// The rows of one request, followed from parsing to their outcomes.
 struct Batch {
+    kind: &'static str,
     /// Where each row that parsed came in the request.
     places: Vec<usize>,
     rejected: Vec<Rejection>,
+    ignored: Vec<String>,
     single: bool,
 }
 
 impl Batch {
-    fn split<T>(parsed: Parsed<T>) -> (Self, Vec<T>) {
-        let (single, rows) = match parsed {
+    /// `kind` is what a row is, and `known` names its fields.
+    fn parse<T>(
+        rows: Rows,
+        kind: &'static str,
+        known: &[&str],
+        parse: impl Fn(Fields<'_>) -> Result<T, Invalid>,
+    ) -> Reply<(Self, Vec<T>)> {
+        let mut ignored = Vec::new();
+        let parsed = rows.parse(|row| {
+            // A line of an export says what it is.
+            let is_own_type = |name: &String| name == "type" && row[name] == kind;
+            for name in Fields(row).unknown(known).filter(|name| !is_own_type(name)) {
+                if ignored.len() < limits::IGNORED_NAMES && !ignored.contains(&name) {
+                    ignored.push(name);
+                }
+            }
+            parse(Fields(row))
+        });
+        let (single, rows) = match parsed.inspect_err(|_| count(kind, "rejected", 1))? {
             Parsed::One(row) => (true, vec![Ok(row)]),
             Parsed::Many(rows) => (false, rows),
         };
@@ -66,22 +99,21 @@ impl Batch {
         });
         let (good, rejected): (Vec<_>, _) = placed.partition_result();
         let (places, rows) = good.into_iter().unzip();
-        (Self { places, rejected, single }, rows)
+        Ok((Self { kind, places, rejected, ignored, single }, rows))
     }
 
     /// Each row comes with its id, and its language if that kept it from being mined.
-    fn receipt(
-        self,
-        kind: &'static str,
-        rows: Vec<(String, Option<CompactString>)>,
-        outcomes: Vec<Outcome>,
-    ) -> Reply<Json<Receipt>> {
-        let mut receipt = Receipt { rejected: self.rejected, ..Receipt::default() };
+    fn receipt(self, rows: Vec<(String, Option<CompactString>)>, outcomes: Vec<Outcome>) -> Reply<Json<Receipt>> {
+        let mut receipt = Receipt { rejected: self.rejected, ignored: self.ignored, ..Receipt::default() };
         for ((index, (id, lang)), outcome) in self.places.into_iter().zip(rows).zip(outcomes) {
             match outcome {
                 Outcome::Created => receipt.created += 1,
                 Outcome::Updated => receipt.updated += 1,
                 Outcome::Unchanged => receipt.unchanged += 1,
+                Outcome::Replayed { kept, changed } => {
+                    *if changed { &mut receipt.updated } else { &mut receipt.unchanged } += 1;
+                    receipt.kept.push(Kept { index, fields: kept });
+                }
                 Outcome::Rejected(Invalid(detail)) => {
                     receipt.rejected.push(Rejection { index, detail });
                     continue;
@@ -94,7 +126,7 @@ impl Batch {
         let Receipt { created, updated, unchanged, .. } = receipt;
         let counts = [created, updated, unchanged, receipt.rejected.len()];
         for (outcome, rows) in ["created", "updated", "unchanged", "rejected"].into_iter().zip(counts) {
-            count(kind, outcome, rows);
+            count(self.kind, outcome, rows);
         }
         match receipt.rejected.pop_if(|_| self.single) {
             Some(rejection) => Err(Problem::unprocessable(Invalid(rejection.detail))),
@@ -111,28 +143,36 @@ fn count(kind: &'static str, outcome: &'static str, rows: usize) {
 ///
 /// Takes one object, an array, or an object on each line. A field left out keeps its value, and null clears it.
 #[utoipa::path(post, path = "/hotels", tag = "write", request_body = HotelFields, responses((status = 200, description = "Committed", body = Receipt)))]
-pub(super) async fn post_hotels(State(app): State<App>, _: Params<Nothing>, rows: Rows) -> Reply<Json<Receipt>> {
-    let parsed = block_in_place(|| rows.parse(|row| HotelPatch::parse(Fields(row))));
-    let (batch, patches) = Batch::split(parsed.inspect_err(|_| count("hotel", "rejected", 1))?);
-    let outcomes = app.write(put_hotels(&app.other_writes, &patches)).await?;
-    batch.receipt("hotel", patches.iter().map(|patch| (patch.id.to_string(), None)).collect(), outcomes)
+pub(super) async fn post_hotels(
+    State(app): State<App>,
+    _: Params<Nothing>,
+    Upload(rows, share): Upload,
+) -> Reply<Json<Receipt>> {
+    let (batch, patches) = block_in_place(|| Batch::parse(rows, "hotel", &HotelPatch::FIELDS, HotelPatch::parse))?;
+    let outcomes = app.write(put_hotels(&app.other_writes, &patches, Origin::Post)).await?;
+    drop(share);
+    batch.receipt(patches.iter().map(|patch| (patch.id.to_string(), None)).collect(), outcomes)
 }
 
 /// Create or replace reviews
 ///
 /// Takes one object, an array, or an object on each line. Sending the same review again changes nothing.
 #[utoipa::path(post, path = "/reviews", tag = "write", request_body = ReviewFields, responses((status = 200, description = "Committed", body = Receipt)))]
-pub(super) async fn post_reviews(State(app): State<App>, _: Params<Nothing>, rows: Rows) -> Reply<Json<Receipt>> {
+pub(super) async fn post_reviews(
+    State(app): State<App>,
+    _: Params<Nothing>,
+    Upload(rows, share): Upload,
+) -> Reply<Json<Receipt>> {
     let (batch, edits) = block_in_place(|| {
-        let parsed = rows.parse(|row| ReviewPost::parse(Fields(row), app.settings.rating_scale));
-        let (batch, posts) = Batch::split(parsed.inspect_err(|_| count("review", "rejected", 1))?);
+        let parse = |fields: Fields<'_>| ReviewPost::parse(fields, app.settings.rating_scale);
+        let (batch, posts) = Batch::parse(rows, "review", &ReviewInput::FIELDS, parse)?;
         let miner = app.replica.state().miner.clone();
-        Reply::Ok((batch, Edit::posts(&miner, posts)))
+        Reply::Ok((batch, Edit::posts(&miner, posts, Origin::Post)))
     })?;
     let rows = edits.iter().filter_map(Edit::row).map(|row| {
         let foreign = !row.analysis.mined && !row.review.text.is_blank();
         (row.review.id.to_string(), foreign.then(|| row.analysis.lang.clone()))
     });
     let rows = rows.collect();
-    batch.receipt("review", rows, app.write(app.writer.commit(edits)).await?)
+    batch.receipt(rows, app.write(app.writer.commit(edits, share)).await?)
 }

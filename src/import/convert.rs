@@ -12,16 +12,15 @@ use super::{
     columns::{self, Field},
     entry::{Remark, Subject},
     file::Row,
-    ids::{self, Ids},
+    ids::Ids,
     layout::Layout,
+    own_shape::HOTEL_DETAILS,
     rejects,
 };
 use crate::{
     ingest::Record,
-    record::{Fields, GuestId, HotelPatch, Invalid, RatingScale, ReviewPost, content_id},
+    record::{Fields, GuestId, HotelPatch, Invalid, RatingScale, ReviewInput, ReviewPost},
 };
-
-const HOTEL_DETAILS: [Field; 5] = [Field::HotelName, Field::City, Field::Price, Field::Lat, Field::Lon];
 
 pub struct Converter {
     layout: Arc<Layout>,
@@ -99,7 +98,7 @@ impl Converter {
         hotel.set("name", cell(Field::HotelName).map(cells::label));
         let city =
             cell(Field::City).and_then(|city| if self.city_has_region { city.split(',').next() } else { Some(city) });
-        hotel.set("city", city.map(cells::label).or(self.layout.city.clone()));
+        hotel.set("city", city.map(cells::label));
         if let Some(price) = cell(Field::Price) {
             let price = cells::amount(price).filter(|&price| price > 0.0);
             remarks.extend(price.is_none().then_some(Remark::UnreadablePrice));
@@ -114,7 +113,11 @@ impl Converter {
         }
         hotel.set("tags", cell(Field::Tags).map(cells::list));
         hotel.set("active", cell(Field::Active).map(flag));
-        let record = sound(&row).and_then(|()| HotelPatch::parse(Fields(&hotel.0))).map(Record::Hotel);
+        hotel.set("updated_at", cell(Field::UpdatedAt).filter(|_| self.layout.kind == Kind::Hotels));
+        let record = sound(&row).and_then(|()| HotelPatch::parse(Fields(&hotel.0))).map(|mut patch| {
+            patch.default_city.clone_from(&self.layout.city);
+            Record::Hotel(patch)
+        });
         Entry { record, receipt: Receipt { remarks, ..Receipt::new(Subject::Hotel, row) } }
     }
 
@@ -125,13 +128,7 @@ impl Converter {
         let made_id = match &mut post {
             _ if self.layout.cell(&row, Field::Id).is_some() => None,
             Ok(ReviewPost { review, .. }) => {
-                // The rating as written and the name as shown, so that another --scale or --map user keeps the id.
-                let author = self.layout.cell(&row, Field::Author).filter(|name| !cells::is_anonymous(name));
-                let author = author.map(|name| GuestId::from(cells::label(name).as_str()));
-                let given = self.layout.rating(&row).map(|rating| rating.given);
-                let guest = author.as_ref().or(review.guest.as_ref());
-                let of_content = content_id(&review.hotel, guest, given, review.date, &review.text);
-                review.id = self.ids.make(&of_content, &review.text, carried)?;
+                review.id = self.ids.make(&review.id, &review.text, carried)?;
                 Some(review.id.clone())
             }
             Err(_) => Some(carried.map_or_else(|| self.ids.reserve(&row, hotel), |id| Ok(id.into()))?),
@@ -145,17 +142,13 @@ impl Converter {
     fn post(&self, row: &Row, hotel: Option<&str>, remarks: &mut Vec<Remark>) -> Result<ReviewPost, Invalid> {
         let cell = |field| self.layout.cell(row, field);
         let mut review = Object::default();
-        review.set("id", Some(cell(Field::Id).map_or_else(|| ids::PENDING.to_owned(), cells::id)));
+        let prefix = self.layout.id_prefix.as_deref().unwrap_or_default();
+        review.set("id", cell(Field::Id).map(|id| format!("{prefix}{}", cells::id(id))));
         review.set("hotel", hotel);
         review.set("user", cell(Field::User).filter(|user| !cells::is_anonymous(user)).map(cells::id));
-        match self.rating(row)? {
-            // Sites that give stars have no zero, and their exports write it for a review without stars.
-            Some((0.0, 5.0)) => remarks.push(Remark::ZeroStars),
-            rating => {
-                review.set("rating", rating.map(|(given, _)| given));
-                review.set("scale", rating.map(|(_, scale)| scale));
-            }
-        }
+        let (rating, scale) = self.rating(row)?.unzip();
+        review.set("rating", rating);
+        review.set("scale", scale);
         if let Some(date) = cell(Field::Date) {
             let date = cells::date(date).and_then(|date| date.read(self.layout.date_order));
             remarks.extend(date.is_none().then_some(Remark::UnreadableDate));
@@ -167,7 +160,16 @@ impl Converter {
         review.set("lang", cell(Field::Lang).and_then(cells::language));
         review.set("hidden", cell(Field::Hidden).map(flag));
         review.set("updated_at", cell(Field::UpdatedAt));
-        ReviewPost::parse(Fields(&review.0), RatingScale::FIVE)
+        let mut input = ReviewInput::parse(Fields(&review.0), RatingScale::FIVE)?;
+        remarks.extend(input.has_zero_stars().then_some(Remark::ZeroStars));
+        if input.id.is_none() {
+            // The rating as written and the name as shown, so that another --scale or --map user keeps the id.
+            let author = cell(Field::Author).filter(|name| !cells::is_anonymous(name));
+            let author = author.map(|name| GuestId::from(cells::label(name).as_str()));
+            input.id = Some(input.content_id_with(author.as_ref().or(input.guest.as_ref()), input.rating));
+        }
+        let post = input.into_post();
+        post.review.check().map(|()| post)
     }
 
     /// The rating as given, and its scale.

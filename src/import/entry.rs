@@ -32,13 +32,20 @@ pub(super) enum Subject {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Remark {
     UnreadableDate,
+    FutureDate,
     ZeroStars,
     UnreadablePrice,
     UnreadablePosition,
+    /// The name of a field that it was not allowed to change back.
+    Kept(&'static str),
 }
 
 impl Receipt {
     pub(super) fn new(subject: Subject, row: Row) -> Self {
         Self { subject, row, made_id: None, remarks: Vec::new() }
+    }
+
+    pub fn has_made_id(&self) -> bool {
+        self.made_id.is_some()
     }
 }

@@ -8,12 +8,15 @@ use anyhow::{Context, Result};
 use super::{file::Row, occurrences::Occurrences};
 use crate::record::{Field, ReviewId, ReviewText};
 
-/// Stands in for the id while the rest of a review is checked.
-pub const PENDING: &str = "pending";
 /// Starts the id that is kept for a row which has yet to be mended.
 const RESERVED: &str = "mended-";
 /// Two guests do not write the same text of this length.
 const DISTINCTIVE_BYTES: usize = 100;
+
+/// What follows the hash in a made id: `-2` for the second of identical rows, and nothing for the first.
+pub fn count_in(id: &ReviewId) -> &str {
+    id.as_str().find('-').map_or("", |dash| &id.as_str()[dash..])
+}
 
 #[derive(Default)]
 pub struct Ids {

@@ -27,6 +27,8 @@ pub struct Layout {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub city: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id_prefix: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<f64>,
     /// The sites that rate out of 5 in a file whose scale is another.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -56,6 +58,7 @@ impl Layout {
         };
         layout.hotel = options.hotel.clone().or(layout.hotel);
         layout.city = options.city.clone().or(layout.city);
+        layout.id_prefix = options.id_prefix.clone().or(layout.id_prefix);
         layout.date_order = options.date_order.or(layout.date_order);
         if let Some(scale) = options.scale {
             (layout.scale, layout.five_point_sources) = (Some(scale.best()), Vec::new());

@@ -22,9 +22,12 @@ pub struct Options {
     /// The id of the hotel that the reviews are of, for a file that does not say
     #[arg(long, value_name = "ID", value_parser = parse_label)]
     pub hotel: Option<String>,
-    /// The city of the file's hotels, where it gives none
+    /// The city of those of the file's hotels that have none
     #[arg(long, value_parser = parse_label)]
     pub city: Option<String>,
+    /// Put this before each review's id, for a file whose ids other files also use
+    #[arg(long, value_name = "PREFIX", value_parser = parse_label)]
+    pub id_prefix: Option<String>,
     /// Read a field from this column; `FIELD=` leaves the field out. Repeat it for several fields
     #[arg(long, value_name = "FIELD=COLUMN", value_parser = parse_pair)]
     pub map: Vec<(Field, String)>,

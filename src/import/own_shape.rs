@@ -1,20 +1,22 @@
 //! JSON in the shape that the API takes and `export` writes. It means what it would mean in a post.
 
 use anyhow::Result;
+use foldhash::HashSet;
 use itertools::Itertools;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{
     Entry, Kind, Options, Receipt, cells,
     columns::{self, Field},
-    entry::Subject,
+    entry::{Remark, Subject},
+    export_frame::starts_export,
     file::{Item, Row},
-    ids::{self, Ids},
+    ids::Ids,
     rejects,
 };
 use crate::{
     ingest::Record,
-    record::{Fields, Invalid, RatingScale, content_id},
+    record::{Fields, FormerValues, HotelId, HotelPatch, Invalid, RatingScale, ReviewId, ReviewInput, ReviewPost},
 };
 
 type Object = Map<String, Value>;
@@ -38,7 +40,8 @@ const HOTEL_KEYS: &[(&str, Field)] = &[
     ("lat", Field::Lat),
     ("lon", Field::Lon),
 ];
-const OTHER_TYPES: [&str; 3] = ["tombstone", "weights", "domain"];
+/// What a foreign file of reviews may say of their hotels.
+pub const HOTEL_DETAILS: [Field; 5] = [Field::HotelName, Field::City, Field::Price, Field::Lat, Field::Lon];
 
 /// Whether a file that starts with `sample` is in our shape. A few bad lines do not make it someone else's.
 pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScale) -> bool {
@@ -46,7 +49,9 @@ pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScal
     if objects.iter().any(|object| object.contains_key(rejects::SETTINGS)) {
         return false;
     }
-    if objects.iter().any(|object| is_exported(object) || object.contains_key(rejects::PROBLEM)) {
+    if sample.first().is_some_and(starts_export)
+        || objects.iter().any(|object| is_exported(object) || object.contains_key(rejects::PROBLEM))
+    {
         return true;
     }
     let has = |key: &str| objects.iter().any(|object| object.contains_key(key));
@@ -57,7 +62,11 @@ pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScal
     let is_ours = |name: &str| name == "updated_at" || keys.iter().any(|&(key, _)| key == name);
     let is_nested = |object: &Object| object.iter().any(|(key, value)| is_ours(key) && value.is_object());
     // `score` in place of `rating` is another layout, but beside `rating` it is just an unknown field.
-    let lacking: Vec<Field> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
+    let mut lacking: Vec<Field> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
+    // `--city` is for hotels that have none, so what the reviews say of theirs must be read.
+    if options.city.is_some() && kind == Kind::Reviews {
+        lacking.extend(HOTEL_DETAILS);
+    }
     let unknown = objects.iter().copied().flatten().filter(|(key, value)| !is_ours(key) && !value.is_null());
     let stands_in = |(key, value): (&String, &Value)| {
         let is_possible = |field: &Field| value.is_string() || !Field::WORDS.contains(field);
@@ -65,7 +74,6 @@ pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScal
     };
     has_essentials
         && options.map.is_empty()
-        && options.city.is_none()
         && options.date_order.is_none()
         && objects.iter().filter(|object| is_nested(object)).count() * 2 <= objects.len()
         && !unknown.unique_by(|&(key, _)| key).any(stands_in)
@@ -74,11 +82,12 @@ pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScal
 
 fn is_exported(object: &Object) -> bool {
     let is_hotel_key = |key: &String| {
-        ["type", "tags", "active"].contains(&key.as_str()) || HOTEL_KEYS.iter().any(|(known, _)| known == key)
+        ["type", "tags", "active", FormerValues::KEY].contains(&key.as_str())
+            || HOTEL_KEYS.iter().any(|(known, _)| known == key)
     };
     match object.get("type").and_then(Value::as_str) {
         Some("hotel") => object.contains_key("id") && object.keys().all(is_hotel_key),
-        other => other.is_some_and(|name| OTHER_TYPES.contains(&name)),
+        other => other.is_some_and(|name| Record::OTHER_TYPES.contains(&name)),
     }
 }
 
@@ -97,69 +106,143 @@ fn has_foreign_values(objects: &[&Object], scale: RatingScale) -> bool {
     }) || often("date", &|date| jiff::fmt::temporal::Pieces::parse(date).is_err() && cells::date(date).is_some())
 }
 
-pub struct Reader {
+/// What the flags and the file's first lines say of all its records.
+#[derive(Clone)]
+pub struct Settings {
     pub kind: Kind,
     pub scale: RatingScale,
     /// The hotel of the reviews that name none.
     pub hotel: Option<String>,
-    pub ids: Ids,
+    /// The city of the hotels that have none.
+    pub city: Option<String>,
+    pub id_prefix: Option<String>,
+    pub export: Option<Export>,
 }
 
-impl Reader {
-    pub fn entry(&mut self, item: Item) -> Result<Entry> {
-        let Item { place, mut line, value } = item;
-        if let (true, Ok(value)) = (line.is_empty(), &value) {
-            line = serde_json::to_vec(value)?;
-        }
-        let mut receipt = Receipt::new(self.subject(None), Row::of_json(place, line));
-        let record = match value {
-            Ok(Value::Object(object)) => self.record(object, &mut receipt)?,
-            Ok(_) => Err(Invalid("expected a JSON object".into())),
-            Err(fault) => Err(Invalid(fault)),
-        };
-        Ok(Entry { record, receipt })
-    }
+/// Its reviews were stored once, and so are not refused for being empty or from the future.
+#[derive(Clone, Copy)]
+pub struct Export {
+    pub zero_is_unrated: bool,
+}
 
-    fn subject(&self, stated: Option<&str>) -> Subject {
-        match (stated, self.kind) {
-            (Some(name), _) if OTHER_TYPES.contains(&name) => Subject::Other,
+impl Settings {
+    /// Any other `type` is the site's own field.
+    fn subject(&self, value: &Value) -> Subject {
+        match (value["type"].as_str(), self.kind) {
+            (Some(name), _) if Record::OTHER_TYPES.contains(&name) => Subject::Other,
             (Some("review"), _) => Subject::Review,
             (Some("hotel"), _) | (_, Kind::Hotels) => Subject::Hotel,
             (_, Kind::Reviews) => Subject::Review,
         }
     }
 
-    fn record(&mut self, mut object: Object, receipt: &mut Receipt) -> Result<Result<Record, Invalid>> {
-        receipt.subject = self.subject(object.get("type").and_then(Value::as_str));
-        let lacks = |object: &Object, key| receipt.subject == Subject::Review && Fields(object).get(key).is_none();
-        // Any other `type` is the site's own field, which a post would ignore.
-        match receipt.subject {
-            Subject::Hotel => drop(object.insert("type".into(), "hotel".into())),
-            Subject::Review => drop(object.swap_remove("type")),
-            Subject::Other => {}
+    /// The keys in `sample` that will be ignored.
+    pub fn unused_keys(&self, sample: &[Value]) -> Vec<String> {
+        let ours = [&["type", "updated_at", FormerValues::KEY][..], &rejects::OUR_COLUMNS].concat();
+        let unused = sample.iter().filter(|_| self.export.is_none()).filter_map(|value| {
+            let known: &[&str] = match self.subject(value) {
+                Subject::Hotel => &HotelPatch::FIELDS,
+                Subject::Review => &ReviewInput::FIELDS,
+                Subject::Other => return None,
+            };
+            Some(Fields::of(value).ok()?.unknown(known))
+        });
+        unused.flatten().filter(|key| !ours.contains(&key.as_str())).unique().collect()
+    }
+
+    /// Writes into a review what the flags say about it.
+    pub fn apply_to(&self, review: &mut Object) {
+        if let Some(hotel) = self.hotel.as_deref().filter(|_| Fields(review).get("hotel").is_none()) {
+            review.insert("hotel".into(), hotel.into());
         }
-        if let Some(hotel) = self.hotel.as_deref().filter(|_| lacks(&object, "hotel")) {
-            object.insert("hotel".into(), hotel.into());
+        if let (Some(prefix), Ok(Some(id))) = (&self.id_prefix, Fields(review).id::<ReviewId>("id")) {
+            review.insert("id".into(), format!("{prefix}{id}").into());
         }
-        let needs_id = lacks(&object, "id");
-        if needs_id {
-            object.insert("id".into(), ids::PENDING.into());
+    }
+}
+
+pub struct Reader {
+    settings: Settings,
+    ids: Ids,
+    /// The hotels that have been offered `settings.city`.
+    given_city: HashSet<HotelId>,
+}
+
+impl Reader {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ids: Ids::default(), given_city: HashSet::default() }
+    }
+
+    pub fn entries(&mut self, item: Item) -> Result<impl Iterator<Item = Entry> + use<>> {
+        let Item { place, mut line, value } = item;
+        if let (true, Ok(value)) = (line.is_empty(), &value) {
+            line = serde_json::to_vec(value)?;
         }
-        let mut record = Record::parse(Fields(&object), self.scale);
-        let carried = object.get(rejects::ID).and_then(Value::as_str);
-        match &mut record {
-            Ok(Record::Review(post)) if needs_id => {
-                let review = &mut post.review;
-                let of_content =
-                    content_id(&review.hotel, review.guest.as_ref(), review.rating, review.date, &review.text);
-                review.id = self.ids.make(&of_content, &review.text, carried)?;
-                receipt.made_id = Some(review.id.clone());
+        let subject = self.settings.subject(value.as_ref().unwrap_or(&Value::Null));
+        let mut receipt = Receipt::new(subject, Row::of_json(place, line));
+        let record = match (value, subject) {
+            (Ok(Value::Object(object)), Subject::Review) => self.review(object, &mut receipt)?.map(Record::Review),
+            (Ok(Value::Object(object)), Subject::Hotel) => self.hotel(Fields(&object)).map(Record::Hotel),
+            (Ok(Value::Object(object)), Subject::Other) => Record::parse_other(Fields(&object)),
+            (Ok(_), _) => Err(Invalid("expected a JSON object".into())),
+            (Err(fault), _) => Err(Invalid(fault)),
+        };
+        let entry = Entry { record, receipt };
+        Ok(self.city_entry(&entry).into_iter().chain([entry]))
+    }
+
+    fn hotel(&mut self, fields: Fields<'_>) -> Result<HotelPatch, Invalid> {
+        let mut patch = HotelPatch::parse(fields)?;
+        (patch.former, patch.default_city) = (FormerValues::parse(fields)?, self.settings.city.clone());
+        self.given_city.extend(self.settings.city.is_some().then(|| patch.id.clone()));
+        Ok(patch)
+    }
+
+    /// The write that gives `--city` to a review's hotel, the first time that it is named.
+    fn city_entry(&mut self, review: &Entry) -> Option<Entry> {
+        let (Some(city), Ok(Record::Review(post))) = (&self.settings.city, &review.record) else { return None };
+        let hotel = &post.review.hotel;
+        self.given_city.insert(hotel.clone()).then(|| {
+            let mut patch = HotelPatch::empty(hotel.clone());
+            patch.default_city = Some(city.clone());
+            let row = Row::of_json(review.receipt.row.place.clone(), json!({"id": hotel}).to_string().into());
+            Entry { record: Ok(Record::Hotel(patch)), receipt: Receipt::new(Subject::Hotel, row) }
+        })
+    }
+
+    fn review(&mut self, mut object: Object, receipt: &mut Receipt) -> Result<Result<ReviewPost, Invalid>> {
+        self.settings.apply_to(&mut object);
+        let mut post = self.post(Fields(&object), &mut receipt.remarks);
+        if Fields(&object).get("id").is_none() {
+            match (&mut post, object.get(rejects::ID).and_then(Value::as_str)) {
+                (Ok(ReviewPost { review, .. }), carried) => {
+                    review.id = self.ids.make(&review.id, &review.text, carried)?;
+                    receipt.made_id = Some(review.id.clone());
+                }
+                (Err(_), None) => {
+                    receipt.made_id = Some(self.ids.reserve(&receipt.row, self.settings.hotel.as_deref())?)
+                }
+                (Err(_), Some(_)) => {}
             }
-            Err(_) if needs_id && carried.is_none() => {
-                receipt.made_id = Some(self.ids.reserve(&receipt.row, self.hotel.as_deref())?);
-            }
-            _ => {}
+            receipt.row.object = Some(object);
         }
-        Ok(record)
+        Ok(post)
+    }
+
+    fn post(&self, fields: Fields<'_>, remarks: &mut Vec<Remark>) -> Result<ReviewPost, Invalid> {
+        let mut input = ReviewInput::parse(fields, self.settings.scale)?;
+        if let Some(export) = self.settings.export.filter(|_| input.rating == Some(0.0)) {
+            input.scale = if export.zero_is_unrated { RatingScale::FIVE } else { RatingScale::WIDEST };
+        }
+        remarks.extend(input.has_zero_stars().then_some(Remark::ZeroStars));
+        let mut post = ReviewPost { former: FormerValues::parse(fields)?, ..input.into_post() };
+        if self.settings.export.is_some() {
+            let date = post.review.date;
+            post.review = post.review.without_future_dates();
+            remarks.extend((post.review.date != date).then_some(Remark::FutureDate));
+        } else {
+            post.review.check()?;
+        }
+        Ok(post)
     }
 }

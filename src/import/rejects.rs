@@ -16,6 +16,7 @@ use super::{
     Receipt, Source, cells,
     entry::Subject,
     file::{Format, Row},
+    own_shape,
     source::Plan,
 };
 use crate::record::RatingScale;
@@ -24,7 +25,7 @@ const LINE: &str = "import_line";
 pub const PROBLEM: &str = "import_problem";
 pub const ID: &str = "import_id";
 pub const SETTINGS: &str = "import_settings";
-const OUR_COLUMNS: [&str; 4] = [LINE, PROBLEM, ID, SETTINGS];
+pub const OUR_COLUMNS: [&str; 4] = [LINE, PROBLEM, ID, SETTINGS];
 
 /// The rejects of one source. The file is made when the first row comes.
 pub struct Rejects {
@@ -44,7 +45,7 @@ enum Existing {
 enum Style {
     Table { settings: String },
     ForeignJson { settings: String },
-    OwnJson { scale: RatingScale, hotel: Option<String> },
+    OwnJson(own_shape::Settings),
 }
 
 impl Rejects {
@@ -110,8 +111,8 @@ impl Rejects {
                 Err(_) => return Ok(file.write_all(&[&row.json[..], b"\n"].concat())?),
             },
         };
-        if let Style::OwnJson { scale, hotel } = &self.style {
-            state_defaults(&mut object, receipt.subject, *scale, hotel.as_deref());
+        if let Style::OwnJson(settings) = &self.style {
+            state_flags(&mut object, receipt.subject, settings);
         }
         let ours = OUR_COLUMNS.into_iter().zip(ours).filter(|(_, text)| !text.is_empty());
         object.extend(ours.map(|(name, text)| (name.to_owned(), text.into())));
@@ -134,7 +135,7 @@ impl Rejects {
 impl Style {
     fn of(source: &Source) -> Self {
         match &source.plan {
-            Plan::Own { scale, hotel, .. } => Self::OwnJson { scale: *scale, hotel: hotel.clone() },
+            Plan::Own { settings, .. } => Self::OwnJson(settings.clone()),
             Plan::Foreign { format, layout, .. } => {
                 let settings = json!(**layout).to_string();
                 if let Format::Json(..) = format { Self::ForeignJson { settings } } else { Self::Table { settings } }
@@ -160,21 +161,16 @@ impl Style {
 }
 
 /// Writes into a line what the flags said about it.
-fn state_defaults(object: &mut Map<String, Value>, subject: Subject, scale: RatingScale, hotel: Option<&str>) {
-    let defaults = match subject {
-        Subject::Hotel => vec![("type", Some("hotel".into()))],
+fn state_flags(object: &mut Map<String, Value>, subject: Subject, settings: &own_shape::Settings) {
+    match subject {
+        Subject::Hotel => _ = object.entry("type").or_insert("hotel".into()),
         Subject::Review => {
-            vec![
-                ("scale", (scale != RatingScale::FIVE).then(|| scale.best().into())),
-                ("hotel", hotel.map(Value::from)),
-            ]
+            settings.apply_to(object);
+            if settings.scale != RatingScale::FIVE {
+                object.entry("scale").or_insert(settings.scale.best().into());
+            }
         }
-        Subject::Other => Vec::new(),
-    };
-    for (name, value) in defaults {
-        if let Some(value) = value {
-            object.entry(name).or_insert(value);
-        }
+        Subject::Other => {}
     }
 }
 

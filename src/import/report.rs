@@ -43,9 +43,16 @@ impl Report {
 
     pub fn accept(&mut self, receipt: &Receipt, change: Change) {
         *self.accepted.entry(receipt.subject).or_default().entry(change).or_default() += 1;
-        for &remark in &receipt.remarks {
-            self.remarks.entry(remark).or_insert_with(|| (0, receipt.row.place.clone())).0 += 1;
-        }
+        receipt.remarks.iter().for_each(|&remark| self.remark(receipt, remark));
+    }
+
+    /// For an accepted record that would have undone a later change to these fields.
+    pub fn note_kept(&mut self, receipt: &Receipt, fields: &[&'static str]) {
+        fields.iter().for_each(|field| self.remark(receipt, Remark::Kept(field)));
+    }
+
+    fn remark(&mut self, receipt: &Receipt, remark: Remark) {
+        self.remarks.entry(remark).or_insert_with(|| (0, receipt.row.place.clone())).0 += 1;
     }
 
     /// The import goes on if the rejects file cannot be written, and the report says so.
@@ -90,6 +97,8 @@ impl fmt::Display for Report {
         for (remark, (count, first)) in &self.remarks {
             let remark = match remark {
                 Remark::UnreadableDate => "left undated, as the date cannot be read",
+                Remark::FutureDate => "left undated, as the date is in the future",
+                Remark::Kept(field) => &format!("kept the stored `{field}`, as the file's has since been changed"),
                 Remark::ZeroStars => "left unrated, as 0 stars means no rating",
                 Remark::UnreadablePrice => "left without a price, as it is not one sum",
                 Remark::UnreadablePosition => "left without a position, as it cannot be read",

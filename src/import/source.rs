@@ -17,9 +17,10 @@ use super::{
     columns::{Field, Survey},
     conventions,
     convert::Converter,
+    export_frame,
     file::{Container, Format, Framing, Input, Stream},
     layout::Layout,
-    own_shape,
+    own_shape::{self, Export},
 };
 use crate::record::RatingScale;
 
@@ -33,16 +34,16 @@ pub struct Source {
 }
 
 pub(super) enum Plan {
-    Own { framing: Framing, encoding: Option<&'static Encoding>, kind: Kind, scale: RatingScale, hotel: Option<String> },
+    Own { framing: Framing, encoding: Option<&'static Encoding>, settings: own_shape::Settings, unused: Vec<String> },
     Foreign { format: Format, layout: Arc<Layout>, unused: Vec<Arc<str>>, reasons: Vec<String> },
 }
 
 impl Source {
-    /// Fails if the file cannot be read, or can be read in two ways. Only JSON Lines in our shape are not read through.
+    /// Fails if the file cannot be read, or can be read in two ways. A file in our own shape is not read through yet.
     pub fn open(path: &Path, kind: Kind, options: &Options, site_scale: RatingScale) -> Result<Self> {
         let open = || {
-            let mut input = Input::open(path)?;
-            let plan = plan(&mut input, kind, options, site_scale)?;
+            let input = Input::open(path)?;
+            let plan = plan(&input, kind, options, site_scale)?;
             anyhow::Ok(Self { path: path.to_owned(), input, plan })
         };
         open().with_context(|| format!("cannot import {}", name(path)))
@@ -52,9 +53,20 @@ impl Source {
         name(&self.path)
     }
 
-    /// How far [`Self::entries`] will move its progress bar, if that is known.
-    pub fn size(&self) -> Option<u64> {
+    /// How far [`Self::entries`] will move its progress bar.
+    pub fn size(&self) -> u64 {
         self.input.size()
+    }
+
+    /// False for a file that [`Self::open`] has read through, and whose ids depend on nothing but their rows.
+    pub fn needs_check(&self) -> bool {
+        match &self.plan {
+            Plan::Own { .. } => true,
+            Plan::Foreign { format, layout, .. } => {
+                layout.kind == Kind::Reviews
+                    && (layout.columns.contains_key(&Field::Id) || matches!(format, Format::Json(..)))
+            }
+        }
     }
 
     /// The file's records in order. It ends after an error.
@@ -63,14 +75,15 @@ impl Source {
         let entries = self.read(progress).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))));
         entries
             .take_while_inclusive(Result::is_ok)
-            .map(move |entry| entry.with_context(|| format!("cannot finish {name}")))
+            .map(move |entry| entry.with_context(|| format!("cannot read {name}")))
     }
 
     fn read(&self, progress: &ProgressBar) -> Result<Stream<Entry>> {
         Ok(match &self.plan {
-            &Plan::Own { framing, encoding, kind, scale, ref hotel } => {
-                let mut reader = own_shape::Reader { kind, scale, hotel: hotel.clone(), ids: Default::default() };
-                Box::new(framing.items(self.input.text(encoding, progress)?).map(move |item| reader.entry(item?)))
+            Plan::Own { framing, encoding, settings, .. } => {
+                let mut reader = own_shape::Reader::new(settings.clone());
+                let items = export_frame::unframed(framing.items(self.input.text(*encoding, progress)?));
+                Box::new(items.map(move |item| reader.entries(item?)).flatten_ok())
             }
             Plan::Foreign { format, layout, .. } => {
                 let mut converter = Converter::new(layout.clone());
@@ -85,7 +98,7 @@ fn name(path: &Path) -> String {
     if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-fn plan(input: &mut Input, kind: Kind, options: &Options, site_scale: RatingScale) -> Result<Plan> {
+fn plan(input: &Input, kind: Kind, options: &Options, site_scale: RatingScale) -> Result<Plan> {
     let unseen = ProgressBar::hidden();
     let container = Container::of(input, options)?;
     if let Container::Json(framing) = container {
@@ -94,17 +107,23 @@ fn plan(input: &mut Input, kind: Kind, options: &Options, site_scale: RatingScal
             framing.items(Box::new(Cursor::new(String::from_utf8_lossy(&input.head(options.encoding)?).into_owned())));
         let sample: Vec<_> = head.map_while(Result::ok).filter_map(|item| item.value.ok()).take(SAMPLE_ITEMS).collect();
         if own_shape::is_own(&sample, kind, options, scale) {
-            let mut encoding = options.encoding;
-            // One slip in a document spoils all that follows it, so it is found before anything is written.
-            if framing == Framing::Document {
-                input.spool()?;
-                encoding = Some(encoding.map_or_else(|| input.encoding(), Ok)?);
-                framing.items(input.text(encoding, &unseen)?).try_for_each(|item| item.map(drop))?;
-            }
-            return Ok(Plan::Own { framing, encoding, kind, scale, hotel: options.hotel.clone() });
+            let detected = (framing == Framing::Document && options.encoding.is_none()).then(|| input.encoding());
+            let encoding = options.encoding.or(detected.transpose()?);
+            let items = framing.items(input.text(encoding, &unseen)?);
+            let first = sample.first().filter(|first| export_frame::starts_export(first));
+            let export = first.map(|first| Export { zero_is_unrated: export_frame::zero_is_unrated(first, items) });
+            let settings = own_shape::Settings {
+                kind,
+                scale,
+                hotel: options.hotel.clone(),
+                city: options.city.clone(),
+                id_prefix: options.id_prefix.clone(),
+                export,
+            };
+            let unused = settings.unused_keys(&sample);
+            return Ok(Plan::Own { framing, encoding, settings, unused });
         }
     }
-    input.spool()?;
     let format = Format::of(input, container, kind, options)?;
     let survey = Survey::of(format.header(), format.rows(input, kind, &unseen)?)?;
     let mut layout = Layout::of(&survey, kind, options)?;
@@ -118,7 +137,10 @@ fn plan(input: &mut Input, kind: Kind, options: &Options, site_scale: RatingScal
 impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (format, layout, unused, reasons) = match &self.plan {
-            Plan::Own { framing, .. } => return writeln!(f, "{}: {framing} in betterstay's own shape", self.name()),
+            Plan::Own { framing, unused, .. } => {
+                writeln!(f, "{}: {framing} in betterstay's own shape", self.name())?;
+                return write_unused(f, unused);
+            }
             Plan::Foreign { format, layout, unused, reasons } => (format, layout, unused, reasons),
         };
         writeln!(f, "{}: {format}", self.name())?;
@@ -129,7 +151,11 @@ impl fmt::Display for Source {
                 writeln!(
                     f,
                     "  {field:<10} = {value:?} from {flag}{}",
-                    if is_fallback { ", where a row has none" } else { "" }
+                    match field {
+                        Field::City => ", where a hotel has none",
+                        _ if is_fallback => ", where a row has none",
+                        _ => "",
+                    }
                 )?;
             }
         }
@@ -149,9 +175,11 @@ impl fmt::Display for Source {
                 writeln!(f, "  {name:<10} has no column (name one with --map {name}=COLUMN)")?;
             }
         }
-        if !unused.is_empty() {
-            writeln!(f, "  not used: {:?}", unused.iter().format(", "))?;
-        }
+        write_unused(f, unused)?;
         reasons.iter().try_for_each(|reason| writeln!(f, "  {reason}"))
     }
+}
+
+fn write_unused(f: &mut fmt::Formatter<'_>, names: &[impl fmt::Debug]) -> fmt::Result {
+    if names.is_empty() { Ok(()) } else { writeln!(f, "  not used: {:?}", names.iter().format(", ")) }
 }

@@ -1,6 +1,5 @@
 //! Deleting a guest or a hotel, with all of their reviews.
 
-use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::{Edit, reviews::apply};
@@ -9,33 +8,34 @@ use crate::{
     store::{Result, Store, Subject, Write},
 };
 
-/// Reviews held in memory at a time.
-const CHUNK: usize = 2000;
+/// Reviews deleted in one transaction, which is as long as other writes wait.
+const CHUNK: usize = 1000;
 
-/// Leaves nothing of the guest in any table but hashed tombstones.
+/// Leaves nothing of the guest in any table but hashed tombstones. If it is cut short, doing it again finishes it.
 pub async fn erase_guest(store: &Store, guest: &GuestId) -> Result<()> {
-    let mut write = store.write_alone().await?;
-    let (reviews, hotels): (Vec<_>, Vec<_>) = write.reviews_by(guest).await?.into_iter().unzip();
-    delete_reviews(&mut write, &reviews).await?;
-    let key = write.hash_keys().await?[0];
-    write.bury(&[key.tombstone(Subject::Guest(guest), Timestamp::now())]).await?;
-    write.scrub(&hotels.iter().map(String::as_str).collect_vec(), Some(key.fingerprint(guest))).await?;
-    write.commit().await
+    let mut write = delete_reviews(store, Subject::Guest(guest)).await?;
+    let fingerprint = write.hash_keys().await?[0].fingerprint(guest);
+    write.commit().await?;
+    store.scrub_guest(fingerprint).await
 }
 
 pub async fn delete_hotel(store: &Store, hotel: &HotelId) -> Result<()> {
-    let mut write = store.write_alone().await?;
-    let reviews = write.reviews_of(hotel).await?;
-    delete_reviews(&mut write, &reviews).await?;
-    let key = write.hash_keys().await?[0];
-    write.bury(&[key.tombstone(Subject::Hotel(hotel), Timestamp::now())]).await?;
+    let mut write = delete_reviews(store, Subject::Hotel(hotel)).await?;
     write.delete_hotel(hotel).await?;
     write.commit().await
 }
 
-async fn delete_reviews(write: &mut Write, ids: &[String]) -> Result<()> {
-    for ids in ids.chunks(CHUNK) {
-        apply(write, ids.iter().map(|id| Edit::Delete(id.as_str().into())).collect()).await?;
+/// Gives the last transaction, uncommitted. It is alone, and `owner` has no reviews in it.
+async fn delete_reviews(store: &Store, owner: Subject<'_>) -> Result<Write> {
+    loop {
+        let mut write = store.write_alone().await?;
+        let key = write.hash_keys().await?[0];
+        write.bury(&[key.tombstone(owner, Timestamp::now())]).await?;
+        let ids = write.reviews_of(owner, CHUNK).await?;
+        apply(&mut write, ids.iter().map(|id| Edit::Delete(id.as_str().into())).collect()).await?;
+        if ids.len() < CHUNK {
+            return Ok(write);
+        }
+        write.commit().await?;
     }
-    Ok(())
 }

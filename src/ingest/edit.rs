@@ -1,12 +1,11 @@
-//! The writes that can be made to a review, and the rules for whether each takes effect.
+//! The writes that can be made to a review, and what can become of one.
 
-use jiff::{Timestamp, tz::TimeZone};
 use rayon::prelude::*;
 
 use crate::{
     mining::Miner,
     profile::Digest,
-    record::{Invalid, Review, ReviewId, ReviewPost},
+    record::{FormerValues, Invalid, Origin, Review, ReviewId, ReviewPost},
     store::StoredReview,
 };
 
@@ -17,20 +16,32 @@ pub struct Mined {
 }
 
 impl Mined {
-    pub fn new(miner: &Miner, review: Review) -> Box<Self> {
+    pub fn new(miner: &Miner, review: Review, former: FormerValues) -> Box<Self> {
         let analysis = miner.analyze(&review.text);
-        let row = StoredReview { review, version: rand::random(), miner: miner.version(), analysis };
+        let row = StoredReview { review, version: rand::random(), miner: miner.version(), analysis, former };
         Box::new(Self { digest: row.digest(), row })
+    }
+
+    pub(super) fn mine_again(&mut self, miner: &Miner) {
+        (self.row.analysis, self.row.miner) = (miner.analyze(&self.row.review.text), miner.version());
+        self.digest = self.row.digest();
     }
 }
 
 pub enum Edit {
     Post {
         mined: Box<Mined>,
+        origin: Origin,
         states_hidden: bool,
+        may_reassign: bool,
     },
-    /// Replaces exactly this version of a stored review.
-    Revise {
+    /// An operator's change to exactly this version of a stored review.
+    Patch {
+        mined: Box<Mined>,
+        version: i64,
+    },
+    /// Replaces exactly this version, and is no one's act: it mines the review again, or upgrades it.
+    Rewrite {
         mined: Box<Mined>,
         version: i64,
     },
@@ -39,23 +50,44 @@ pub enum Edit {
 
 impl Edit {
     /// Mines on all cores, unless there are only a few.
-    pub fn posts(miner: &Miner, posts: Vec<ReviewPost>) -> Vec<Self> {
-        let post =
-            |post: ReviewPost| Self::Post { mined: Mined::new(miner, post.review), states_hidden: post.states_hidden };
+    pub fn posts(miner: &Miner, posts: Vec<ReviewPost>, origin: Origin) -> Vec<Self> {
+        let post = |ReviewPost { review, states_hidden, may_reassign, former }| Self::Post {
+            mined: Mined::new(miner, review, former),
+            origin,
+            states_hidden,
+            may_reassign,
+        };
         posts.into_par_iter().with_min_len(16).map(post).collect()
+    }
+
+    pub(super) fn rewrites(miner: &Miner, rows: Vec<StoredReview>) -> Vec<Self> {
+        let rewrite = |row: StoredReview| Self::Rewrite {
+            mined: Mined::new(miner, row.review, row.former),
+            version: row.version,
+        };
+        rows.into_par_iter().map(rewrite).collect()
     }
 
     pub fn id(&self) -> &ReviewId {
         match self {
-            Self::Post { mined, .. } | Self::Revise { mined, .. } => &mined.row.review.id,
+            Self::Post { mined, .. } | Self::Patch { mined, .. } | Self::Rewrite { mined, .. } => &mined.row.review.id,
             Self::Delete(id) => id,
         }
     }
 
     pub fn row(&self) -> Option<&StoredReview> {
         match self {
-            Self::Post { mined, .. } | Self::Revise { mined, .. } => Some(&mined.row),
+            Self::Post { mined, .. } | Self::Patch { mined, .. } | Self::Rewrite { mined, .. } => Some(&mined.row),
             Self::Delete(_) => None,
+        }
+    }
+
+    /// Mines it again if `miner` is not the one that mined it, as when the domain has just changed.
+    pub(super) fn bring_up_to(&mut self, miner: &Miner) {
+        if let Self::Post { mined, .. } | Self::Patch { mined, .. } | Self::Rewrite { mined, .. } = self
+            && mined.row.miner != miner.version()
+        {
+            mined.mine_again(miner);
         }
     }
 }
@@ -65,6 +97,11 @@ pub enum Outcome {
     Created,
     Updated,
     Unchanged,
+    /// It would have undone a later change to the `kept` fields. Its other fields went in.
+    Replayed {
+        kept: Vec<&'static str>,
+        changed: bool,
+    },
     Rejected(Invalid),
 }
 
@@ -77,85 +114,8 @@ impl Outcome {
     pub(super) fn of_change(changed: bool) -> Self {
         if changed { Self::Updated } else { Self::Unchanged }
     }
-}
 
-/// One review id, followed through a batch of edits in order.
-#[derive(Default)]
-pub(super) struct Slot {
-    pub stored: Option<StoredReview>,
-    /// What is to replace `stored`, once an edit has taken effect.
-    pub replacement: Option<Option<Box<Mined>>>,
-    /// When the id was last deleted.
-    pub deleted_at: Option<Timestamp>,
-    /// Whether this batch deletes it.
-    pub buried: bool,
-}
-
-impl Slot {
-    fn current(&self) -> Option<&StoredReview> {
-        self.replacement.as_ref().map_or(self.stored.as_ref(), |mined| mined.as_ref().map(|mined| &mined.row))
+    pub(super) fn of_overwrite(changed: bool, kept: Vec<&'static str>) -> Self {
+        if kept.is_empty() { Self::of_change(changed) } else { Self::Replayed { kept, changed } }
     }
-
-    /// `erased_at` is when the edit's guest was erased, if ever.
-    pub fn apply(&mut self, edit: Edit, erased_at: Option<Timestamp>, now: Timestamp) -> Outcome {
-        match edit {
-            Edit::Post { mut mined, states_hidden } => {
-                if !states_hidden {
-                    mined.row.review.hidden = self.current().is_some_and(|current| current.review.hidden);
-                }
-                self.put(mined, erased_at)
-            }
-            Edit::Revise { mined, version } => match self.current().filter(|current| current.version == version) {
-                Some(current) if current.review == mined.row.review && current.miner != mined.row.miner => {
-                    self.replacement = Some(Some(mined));
-                    Outcome::Updated
-                }
-                Some(_) => self.put(mined, erased_at),
-                None => Outcome::overtaken(),
-            },
-            Edit::Delete(_) => {
-                let current = self.current().map(|current| current.review.updated_at);
-                // Not before the review's own time, which a fast clock may have put in the future.
-                self.deleted_at = Some(now).max(current.flatten()).max(self.deleted_at);
-                (self.replacement, self.buried) = (Some(None), true);
-                Outcome::of_change(current.is_some())
-            }
-        }
-    }
-
-    fn put(&mut self, mut mined: Box<Mined>, erased_at: Option<Timestamp>) -> Outcome {
-        let (review, current) = (&mut mined.row.review, self.current().map(|current| &current.review));
-        if let Some(current) = current {
-            review.updated_at = review.updated_at.or(current.updated_at);
-            if review.updated_at < current.updated_at || review == current {
-                return Outcome::Unchanged;
-            }
-        } else if self.deleted_at.is_some() && review.updated_at <= self.deleted_at {
-            let detail = "this `id` was deleted; to bring it back, give an `updated_at` later than the deletion";
-            return Outcome::Rejected(Invalid(detail.into()));
-        }
-        let newly_theirs = current.is_none_or(|current| current.guest != review.guest);
-        if newly_theirs && erased_at.is_some_and(|erased_at| !is_after(review, erased_at)) {
-            let detail = "this `user` was erased; only a review whose `date` or `updated_at` is since then is taken";
-            return Outcome::Rejected(Invalid(detail.into()));
-        }
-        let outcome = if current.is_some() { Outcome::Updated } else { Outcome::Created };
-        self.replacement = Some(Some(mined));
-        outcome
-    }
-
-    /// Whether the edits, taken together, leave anything to write.
-    pub fn changed(&self) -> bool {
-        fn content(row: Option<&StoredReview>) -> Option<(&Review, i64)> {
-            row.map(|row| (&row.review, row.miner))
-        }
-        content(self.current()) != content(self.stored.as_ref())
-    }
-}
-
-/// Whether a review shows that it was written after `moment`. One with no time at all does not.
-fn is_after(review: &Review, moment: Timestamp) -> bool {
-    let day = TimeZone::UTC.to_datetime(moment).date();
-    let signs = [review.date.map(|date| date >= day), review.updated_at.map(|time| time > moment)];
-    signs.contains(&Some(true)) && !signs.contains(&Some(false))
 }

@@ -4,21 +4,51 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::SettingsPatch;
 use crate::{
     fit::Weights,
-    record::{Fields, HotelInfo, HotelPatch, Invalid, RatingScale, ReviewPost, ScaledReview},
+    record::{Fields, FormerValues, HotelInfo, HotelPatch, Invalid, ReviewPost, ScaledReview},
     store::{DomainSource, HashKey, Tombstone},
 };
+
+/// The version of the export's format. In version 1 the first and last lines may be missing, and a rating of 0 may be a
+/// placeholder.
+pub const EXPORT_FORMAT: u64 = 2;
 
 /// A line as written.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Line<'a> {
-    Domain { domain: &'a str },
-    Weights { weights: &'a Weights },
+    /// The first line of an export.
+    Export {
+        format: u64,
+    },
+    Domain {
+        domain: &'a str,
+    },
+    Weights {
+        weights: &'a Weights,
+    },
     Hotel(&'a HotelInfo),
     Review(ScaledReview),
-    Tombstone { key: String, hash: String, deleted_at: Timestamp },
+    Tombstone {
+        key: String,
+        hash: String,
+        deleted_at: Timestamp,
+    },
+    /// The last line of an export, with the number of lines between the two.
+    End {
+        records: u64,
+    },
+}
+
+/// A line with the values that its fields used to have.
+#[derive(Serialize)]
+pub struct ExportedLine<'a> {
+    #[serde(flatten)]
+    pub line: Line<'a>,
+    #[serde(skip_serializing_if = "FormerValues::is_empty")]
+    pub former_values: FormerValues,
 }
 
 impl Line<'_> {
@@ -31,37 +61,37 @@ impl Line<'_> {
 /// A line as read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
-    Domain(DomainSource),
-    Weights(Box<Weights>),
+    Settings(Box<SettingsPatch>),
     Hotel(HotelPatch),
     Review(ReviewPost),
     Tombstone(Tombstone),
 }
 
 impl Record {
-    /// A line is a review unless its `type` names another kind.
-    pub fn parse(fields: Fields<'_>, scale: RatingScale) -> Result<Self, Invalid> {
+    /// The lines that only an export has.
+    pub const OTHER_TYPES: [&str; 3] = ["domain", "weights", "tombstone"];
+
+    /// Reads a line whose `type` is one of [`Self::OTHER_TYPES`].
+    pub fn parse_other(fields: Fields<'_>) -> Result<Self, Invalid> {
+        let mut patch = SettingsPatch { former: FormerValues::parse(fields)?, ..SettingsPatch::default() };
         match fields.get("type").and_then(Value::as_str) {
-            Some("hotel") => HotelPatch::parse(fields).map(Self::Hotel),
             Some("domain") => {
                 let source = DomainSource(required(fields, "domain", "a string", |v| v.as_str().map(Into::into))?);
-                source.parse().map(|_| Self::Domain(source))
+                source.parse()?;
+                patch.domain = Some(source);
             }
             Some("weights") => {
                 let read = |value: &Value| serde_json::from_value(value.clone()).ok();
-                required(fields, "weights", "the weights as `export` wrote them", read).map(Self::Weights)
+                patch.weights = Some(required(fields, "weights", "the weights as `export` wrote them", read)?);
             }
-            Some("tombstone") => {
+            _ => {
                 let hex = |name| required(fields, name, "64 hex digits", |v| blake3::Hash::from_hex(v.as_str()?).ok());
                 let deleted_at = fields.time("deleted_at")?.ok_or_else(|| Invalid::field("deleted_at", "given"))?;
-                Ok(Self::Tombstone(Tombstone {
-                    key: HashKey(hex("key")?.into()),
-                    hash: hex("hash")?.into(),
-                    deleted_at,
-                }))
+                let (key, hash) = (HashKey(hex("key")?.into()), hex("hash")?.into());
+                return Ok(Self::Tombstone(Tombstone { key, hash, deleted_at }));
             }
-            _ => ReviewPost::parse(fields, scale).map(Self::Review),
         }
+        Ok(Self::Settings(patch.into()))
     }
 }
 

@@ -3,9 +3,13 @@
 use foldhash::HashMap;
 use itertools::Itertools;
 use jiff::Timestamp;
+use rayon::prelude::*;
 use tokio::task::block_in_place;
 
-use super::{Edit, Outcome, edit::Slot};
+use super::{
+    Edit, Outcome,
+    slot::{Circumstances, Slot},
+};
 use crate::{
     profile::{Digest, Ledger},
     record::{GuestId, HotelId, ReviewId},
@@ -23,12 +27,15 @@ pub(super) async fn commit(store: &Store, edits: Vec<Edit>) -> Result<Vec<Outcom
 }
 
 /// Applies `edits` as if one after another.
-pub(super) async fn apply(write: &mut Write, edits: Vec<Edit>) -> Result<Vec<Outcome>> {
+pub(super) async fn apply(write: &mut Write, mut edits: Vec<Edit>) -> Result<Vec<Outcome>> {
+    let (keys, miner) = write.keys_and_miner().await?;
+    if edits.iter().filter_map(Edit::row).any(|row| row.miner != miner.version()) {
+        block_in_place(|| edits.par_iter_mut().for_each(|edit| edit.bring_up_to(&miner)));
+    }
     let mut slots: HashMap<ReviewId, Slot> = HashMap::default();
     for stored in write.lock_reviews(&edits.iter().map(|edit| edit.id().as_str()).collect_vec()).await? {
         slots.insert(stored.review.id.clone(), Slot { stored: Some(stored), ..Slot::default() });
     }
-    let keys = write.hash_keys().await?;
     fn guest(edit: &Edit) -> Option<Subject<'_>> {
         edit.row()?.review.guest.as_ref().map(Subject::Guest)
     }
@@ -40,7 +47,9 @@ pub(super) async fn apply(write: &mut Write, edits: Vec<Edit>) -> Result<Vec<Out
     }
 
     let now = Timestamp::now();
-    let apply = |(edit, erased_at): (Edit, _)| slots.entry(edit.id().clone()).or_default().apply(edit, erased_at, now);
+    let apply = |(edit, erased_at): (Edit, _)| {
+        slots.entry(edit.id().clone()).or_default().apply(edit, Circumstances { miner: &miner, now, erased_at })
+    };
     let outcomes = edits.into_iter().zip(erasures).map(apply).collect();
 
     let buried = slots.iter().filter_map(|(id, slot)| Some((id, slot.deleted_at.filter(|_| slot.buried)?)));

@@ -13,7 +13,7 @@ const QUEUE: usize = 256;
 const GROUP_EDITS: usize = 2000;
 
 type Committed = Result<Vec<Outcome>, Arc<Error>>;
-type Job = (Vec<Edit>, oneshot::Sender<Committed>);
+type Job = (Vec<Edit>, Box<dyn Send>, oneshot::Sender<Committed>);
 
 pub struct Writer(mpsc::Sender<Job>);
 
@@ -24,10 +24,10 @@ impl Writer {
         Self(sender)
     }
 
-    /// All of `edits` commit or none do, whether or not the caller stays to hear it.
-    pub async fn commit(&self, edits: Vec<Edit>) -> Committed {
+    /// All of `edits` commit or none do, whether or not the caller stays to hear it. `held` is dropped with them.
+    pub async fn commit(&self, edits: Vec<Edit>, held: impl Send + 'static) -> Committed {
         let (reply, committed) = oneshot::channel();
-        self.0.send((edits, reply)).await.map_err(|_| Error::Unreachable)?;
+        self.0.send((edits, Box::new(held), reply)).await.map_err(|_| Error::Unreachable)?;
         committed.await.map_err(|_| Error::Unreachable)?
     }
 }
@@ -36,10 +36,10 @@ async fn work(mut store: Store, mut jobs: mpsc::Receiver<Job>) {
     while let Some(first) = jobs.recv().await {
         let (mut edits, mut replies) = (Vec::new(), Vec::new());
         let mut next = Some(first);
-        while let Some((more, reply)) = next {
+        while let Some((more, held, reply)) = next {
             // A caller that has given up will retry, so there is no need to do its work twice.
             if !reply.is_closed() {
-                replies.push((more.len(), reply));
+                replies.push((more.len(), held, reply));
                 edits.extend(more);
             }
             next = (edits.len() < GROUP_EDITS).then(|| jobs.try_recv().ok()).flatten();
@@ -52,7 +52,8 @@ async fn work(mut store: Store, mut jobs: mpsc::Receiver<Job>) {
             store = store.dedicated(1);
         }
         let mut outcomes = committed.map(Vec::into_iter).map_err(Arc::new);
-        for (count, reply) in replies {
+        for (count, held, reply) in replies {
+            drop(held);
             let share = outcomes.as_mut().map(|outcomes| outcomes.take(count).collect());
             _ = reply.send(share.map_err(|error| error.clone()));
         }

@@ -21,9 +21,6 @@ use crate::{
     },
 };
 
-/// Raised with any change to the code that changes what is mined, so that stored reviews are mined again.
-const REVISION: u32 = 4;
-
 pub struct Miner {
     domain: Arc<Domain>,
     models: Arc<Models>,
@@ -31,9 +28,13 @@ pub struct Miner {
 }
 
 impl Miner {
+    /// Raised with any change to the code or the models that changes what is mined. Of servers that share a database,
+    /// only those with the highest revision mine stored reviews again.
+    pub const REVISION: i32 = 4;
+
     pub fn new(domain: Arc<Domain>) -> Self {
         let mut hasher = blake3::Hasher::new();
-        let sources = [&REVISION.to_le_bytes(), lexicon::ENGLISH.as_bytes(), domain.source().as_bytes()];
+        let sources = [&Self::REVISION.to_le_bytes(), lexicon::ENGLISH.as_bytes(), domain.source().as_bytes()];
         for source in sources.into_iter().chain(models::EMBEDDED_FILES) {
             hasher.update(source);
         }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use crate::{
     catalog::{Catalog, Hotel},
     profile::Guest,
-    record::{HotelId, Position, city_key},
+    record::{HotelId, Position, label_key},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -50,7 +50,7 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub fn select(catalog: &'a Catalog, filters: &Filters, query: Option<&Hotel>, guest: Option<&Guest>) -> Self {
-        let city = filters.city.as_deref().map(city_key);
+        let city = filters.city.as_deref().map(label_key);
         let mut pool = Self::source(catalog, filters, city.as_deref(), query);
         if let Some(query) = query {
             let note = "The only hotel in the pool is `hotel` itself, which is never recommended.";
@@ -61,7 +61,7 @@ impl<'a> Pool<'a> {
             pool.filter("No candidate is in `city`.", |hotel| *hotel.city_key == *city);
         }
         if let Some((centre, km)) = filters.near {
-            let within = |hotel: &Hotel| hotel.info.position().is_some_and(|at| at.km_to(centre) <= km);
+            let within = |hotel: &Hotel| hotel.info.position().is_some_and(|at| at.km_within(centre, km).is_some());
             pool.filter("No hotel has a position within `radius_km` of `near`.", within);
         }
         if let Some(least) = filters.min_price {
@@ -71,8 +71,8 @@ impl<'a> Pool<'a> {
             let affordable = |hotel: &Hotel| hotel.info.price.is_some_and(|price| price <= most);
             pool.filter("No hotel has a price of `max_price` or less.", affordable);
         }
-        for wanted in filters.tags.iter().unique() {
-            let tagged = |hotel: &Hotel| hotel.info.tags.iter().any(|tag| tag.eq_ignore_ascii_case(wanted));
+        for wanted in filters.tags.iter().map(|tag| label_key(tag)).unique() {
+            let tagged = |hotel: &Hotel| hotel.tag_keys.contains(&wanted);
             pool.filter("No hotel has all of `tags`.", tagged);
         }
         if !filters.exclude.is_empty() {
@@ -88,7 +88,6 @@ impl<'a> Pool<'a> {
 
     fn source(catalog: &'a Catalog, filters: &Filters, city: Option<&str>, query: Option<&Hotel>) -> Self {
         let mut skipped = Vec::new();
-        let home = query.filter(|query| query.info.city.is_some() && filters.near.is_none());
         let (hotels, note): (Vec<_>, _) = if let Some(candidates) = &filters.candidates {
             let found = candidates.iter().unique().filter_map(|id| {
                 let hotel = catalog.hotel(id.as_str());
@@ -98,11 +97,15 @@ impl<'a> Pool<'a> {
             // In one order however they were named, since averages over the pool sample it.
             let found = found.sorted_unstable_by_key(|hotel| &hotel.info.id).collect();
             (found, if candidates.is_empty() { "`candidates` is empty." } else { "No id in `candidates` is known." })
-        } else if let Some(key) = city.or(home.map(|query| &*query.city_key)) {
+        } else if let Some(key) = city {
             let hotels = catalog.city(key).map(|city| city.hotels().collect());
             (hotels.unwrap_or_default(), "No hotel is in `city`; GET /cities lists the destinations.")
         } else {
-            (catalog.hotels().collect(), "There are no hotels yet; post or import some reviews.")
+            let around = query.filter(|_| filters.near.is_none()).map(|query| catalog.neighbours_of(query));
+            (
+                around.unwrap_or_else(|| catalog.hotels().collect()),
+                "There are no hotels yet; post or import some reviews.",
+            )
         };
         Self { emptied_by: hotels.is_empty().then_some(note), hotels, skipped, named: filters.candidates.is_some() }
     }

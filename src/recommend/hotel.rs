@@ -27,7 +27,7 @@ pub struct Depth {
 pub struct HotelPage<'a> {
     #[serde(flatten)]
     hotel: HotelCard<'a>,
-    /// Verdicts are against the hotel's city.
+    /// Verdicts are against the hotel's city or, without one, the hotels near it.
     pros: Vec<Reason<'a>>,
     cons: Vec<Reason<'a>>,
     features: Vec<Feature>,
@@ -73,8 +73,8 @@ pub async fn hotel_page<T>(
     let hotel = find(&state.catalog, id, "id")?;
     let books = reader.books(&[hotel], Shelf::Topics, depth.reasons * depth.quotes).await;
 
-    let city = state.catalog.neighbours_of(hotel).hotels().collect_vec();
-    let explainer = Explainer::new(&state.catalog, Subjects::Topics, None, &city, guest.as_deref());
+    let neighbours = state.catalog.neighbours_of(hotel);
+    let explainer = Explainer::new(&state.catalog, Subjects::Topics, None, &neighbours, guest.as_deref());
     let [pros, cons] = explainer.pros_and_cons(hotel, depth.reasons);
     let mut quoter = Quoter::new(books[0].as_deref(), depth.quotes);
     Ok(reply(&HotelPage {
@@ -99,8 +99,8 @@ pub async fn compare<T>(
     let (hotel, other) = (find(&state.catalog, id, "id")?, find(&state.catalog, other, "other")?);
     let books = reader.books(&[other], Shelf::Topics, quotes).await;
 
-    let city = state.catalog.neighbours_of(other).hotels().collect_vec();
-    let explainer = Explainer::new(&state.catalog, Subjects::Topics, Some(hotel), &city, guest.as_deref());
+    let neighbours = state.catalog.neighbours_of(other);
+    let explainer = Explainer::new(&state.catalog, Subjects::Topics, Some(hotel), &neighbours, guest.as_deref());
     Ok(reply(&Comparison {
         hotel: HotelCard::of(hotel),
         other: HotelCard::of(other),

@@ -38,6 +38,11 @@ impl<'a> Fields<'a> {
         self.0.contains_key(name)
     }
 
+    /// The names that are not `known`, each cut to a length that is fit to repeat.
+    pub fn unknown(self, known: &[&str]) -> impl Iterator<Item = String> {
+        self.0.keys().filter(|name| !known.contains(&name.as_str())).map(|name| shown_name(name))
+    }
+
     /// Reads a field with `read`, which answers None for a value that is not what `accepts` describes.
     pub fn read<T>(
         self,
@@ -95,6 +100,12 @@ impl<'a> Fields<'a> {
     pub fn flag(self, name: &str) -> Result<Option<bool>, Invalid> {
         self.read(name, "true or false", |value| value.as_bool().or_else(|| value.as_str()?.parse().ok()))
     }
+}
+
+/// The start of a name that a caller misspelt.
+pub fn shown_name(name: &str) -> String {
+    const MAX_CHARS: usize = 60;
+    name.chars().take(MAX_CHARS).collect()
 }
 
 fn short_text(value: &Value, most_bytes: usize) -> Option<Cow<'_, str>> {

@@ -1,13 +1,16 @@
-//! A review, and the checks that one must pass to be stored.
+//! A review as it is stored.
 
-use std::str::FromStr;
-
-use jiff::{Timestamp, civil::Date};
+use jiff::{SignedDuration, Timestamp, civil::Date, tz::Offset};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Fields, GuestId, HotelId, Invalid, ReviewId};
+use super::{Fields, GuestId, HotelId, Invalid, ReviewId, placeholder};
 use crate::limits;
+
+/// The latest time that is not in the future, given that callers' time zones and clocks run ahead of ours.
+pub(super) fn latest_time() -> Timestamp {
+    Timestamp::now() + SignedDuration::from_hours(24)
+}
 
 /// A review as it is stored. It serialises to the object that `POST /reviews` takes, on a scale of 5.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -30,18 +33,58 @@ pub struct Review {
     pub updated_at: Option<Timestamp>,
 }
 
+impl Review {
+    /// Refuses a review that says nothing, or that is from the future.
+    pub fn check(&self) -> Result<(), Invalid> {
+        if self.is_empty() {
+            let needs =
+                "a review needs a `rating` or some `text`, `title`, `liked` or `disliked`; 0 stars is no rating";
+            return Err(Invalid(needs.into()));
+        }
+        match self.future_fields() {
+            [true, _] => Err(Invalid::field("date", "today or earlier, not in the future")),
+            [_, true] => Err(Invalid::field("updated_at", "now or earlier, not in the future")),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_blank() && self.rating.is_none()
+    }
+
+    pub fn without_placeholders(self) -> Self {
+        Self {
+            guest: self.guest.filter(|guest| !placeholder::is_no_guest(guest.as_str())),
+            date: self.date.filter(|&date| !placeholder::is_no_date(date)),
+            ..self
+        }
+    }
+
+    /// For a review that is already stored or exported, and so cannot be refused.
+    pub fn without_future_dates(self) -> Self {
+        let [date, updated_at] = self.future_fields();
+        Self { date: self.date.filter(|_| !date), updated_at: self.updated_at.filter(|_| !updated_at), ..self }
+    }
+
+    /// Whether `date` and `updated_at` are in the future.
+    fn future_fields(&self) -> [bool; 2] {
+        let latest = latest_time();
+        [self.date > Some(Offset::UTC.to_datetime(latest).date()), self.updated_at > Some(latest)]
+    }
+}
+
 /// A review with its scale stated, so that it means the same when it is posted back under another default.
 #[derive(Serialize, ToSchema)]
 pub struct ScaledReview {
     #[serde(flatten)]
     review: Review,
-    /// Always 5.
+    /// 5, or 10 for a rating of 0, since 0 out of 5 means no rating.
     scale: u8,
 }
 
 impl From<Review> for ScaledReview {
     fn from(review: Review) -> Self {
-        Self { review, scale: 5 }
+        Self { scale: if review.rating == Some(0.0) { 10 } else { 5 }, review }
     }
 }
 
@@ -73,6 +116,10 @@ pub enum Field {
 
 impl Field {
     pub const ALL: [Self; 4] = [Self::Title, Self::Text, Self::Liked, Self::Disliked];
+
+    pub fn name(self) -> &'static str {
+        ["title", "text", "liked", "disliked"][self as usize]
+    }
 }
 
 impl ReviewText {
@@ -102,6 +149,15 @@ impl ReviewText {
         }
     }
 
+    pub fn field_mut(&mut self, field: Field) -> &mut String {
+        match field {
+            Field::Title => &mut self.title,
+            Field::Text => &mut self.text,
+            Field::Liked => &mut self.liked,
+            Field::Disliked => &mut self.disliked,
+        }
+    }
+
     pub fn bytes(&self) -> usize {
         Field::ALL.iter().map(|&field| self.field(field).len()).sum()
     }
@@ -109,93 +165,4 @@ impl ReviewText {
     pub fn is_blank(&self) -> bool {
         Field::ALL.iter().all(|&field| self.field(field).trim().is_empty())
     }
-}
-
-/// The best rating that a site's guests can give.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct RatingScale(f64);
-
-impl RatingScale {
-    pub const FIVE: Self = Self(5.0);
-
-    pub fn new(best: f64) -> Result<Self, Invalid> {
-        (1.0..=1000.0).contains(&best).then_some(Self(best)).ok_or(Invalid::field("scale", "a number from 1 to 1000"))
-    }
-
-    pub fn best(self) -> f64 {
-        self.0
-    }
-
-    /// Rounded, so that a rating survives being exported and read back.
-    fn out_of_five(self, rating: f64) -> f64 {
-        (rating * 5.0 / self.0 * 1e9).round() / 1e9
-    }
-}
-
-impl FromStr for RatingScale {
-    type Err = Invalid;
-
-    fn from_str(best: &str) -> Result<Self, Invalid> {
-        Self::new(best.parse().unwrap_or(f64::NAN))
-    }
-}
-
-/// A review as posted.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ReviewPost {
-    pub review: Review,
-    /// A post that does not state `hidden` keeps the stored value, so a replay cannot undo moderation.
-    pub states_hidden: bool,
-}
-
-impl ReviewPost {
-    pub fn parse(fields: Fields<'_>, default_scale: RatingScale) -> Result<Self, Invalid> {
-        let hotel = fields.id("hotel")?.ok_or_else(|| Invalid::field("hotel", "given, as the hotel's id"))?;
-        let guest = fields.id("user")?;
-        let scale = fields.number("scale", 1.0..=1000.0)?.map_or(default_scale, RatingScale);
-        let rating = fields
-            .number("rating", 0.0..=scale.0)
-            .map_err(|invalid| Invalid(format!("{invalid}; state `scale` for a rating out of another number")))?
-            .map(|rating| scale.out_of_five(rating));
-        let date = fields.read("date", "a date such as 2026-05-04", |value| parse_date(value.as_str()?))?;
-        let text = ReviewText::parse(fields)?;
-        if text.is_blank() && rating.is_none() {
-            return Err(Invalid("a review needs a `rating` or some `text`, `title`, `liked` or `disliked`".into()));
-        }
-        let id = match fields.id("id")? {
-            Some(id) => id,
-            None if text.is_blank() && guest.is_none() => {
-                return Err(Invalid::field("id", "given for a review with no text and no `user`"));
-            }
-            None => content_id(&hotel, guest.as_ref(), rating, date, &text),
-        };
-        let hidden = fields.flag("hidden")?;
-        let updated_at = fields.time("updated_at")?;
-        let review = Review { id, hotel, guest, rating, date, text, hidden: hidden.unwrap_or(false), updated_at };
-        Ok(Self { review, states_hidden: hidden.is_some() })
-    }
-}
-
-/// An ISO date, or the day of an ISO time as its writer saw it.
-fn parse_date(text: &str) -> Option<Date> {
-    let date = jiff::fmt::temporal::Pieces::parse(text.trim()).ok()?.date();
-    (date.year() >= 1900).then_some(date)
-}
-
-/// An id that the same content always gets. Stored ids depend on this recipe, so it cannot change.
-pub fn content_id(
-    hotel: &HotelId,
-    guest: Option<&GuestId>,
-    rating: Option<f64>,
-    date: Option<Date>,
-    text: &ReviewText,
-) -> ReviewId {
-    let rating = rating.map(|rating| rating.to_string()).unwrap_or_default();
-    let date = date.map(|date| date.to_string()).unwrap_or_default();
-    let head = [hotel.as_str(), guest.map_or("", GuestId::as_str), &rating, &date];
-    let mut hasher = blake3::Hasher::new();
-    for part in head.into_iter().chain(Field::ALL.map(|field| text.field(field))) {
-        hasher.update(part.as_bytes()).update(b"\0");
-    }
-    ReviewId::from(&hasher.finalize().to_hex()[..24])
 }

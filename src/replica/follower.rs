@@ -16,7 +16,6 @@ use super::{Progress, Replica, State, warming};
 use crate::{
     catalog::{Catalog, Listing},
     fit::Model,
-    mining::Miner,
     record::{HotelId, HotelInfo},
     store::{Change, ChangeKind, Cursor, Error, Result, STEP_TIMEOUT, Snapshot, Status, Store, within},
 };
@@ -34,14 +33,14 @@ pub(super) async fn load(feed: &Store, frozen_model: Option<i64>) -> Result<(Sta
             Some(id) => snapshot.model(id).await?,
             None => Model::default(),
         };
-        Result::<_>::Ok((cursor, Arc::new(snapshot.domain().await?), model))
+        Result::<_>::Ok((cursor, snapshot.miner().await?, model))
     };
-    let (cursor, domain, model) = within(STEP_TIMEOUT, head).await?;
+    let (cursor, miner, model) = within(STEP_TIMEOUT, head).await?;
     let listings = snapshot.listings(None).await?;
     let state = block_in_place(|| {
-        let catalog = Catalog::new(Arc::new(model), domain.clone(), listings);
+        let catalog = Catalog::new(Arc::new(model), miner.domain().clone(), listings);
         catalog.warm();
-        State { catalog, miner: Arc::new(Miner::new(domain)), hash_key: cursor.status.hash_key }
+        State { catalog, miner, hash_key: cursor.status.hash_key }
     });
     Ok((state, cursor))
 }

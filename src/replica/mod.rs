@@ -4,6 +4,7 @@ mod follower;
 mod guests;
 mod quotes;
 mod warming;
+mod write_health;
 
 use std::{
     sync::{
@@ -15,6 +16,7 @@ use std::{
 
 use arc_swap::ArcSwap;
 use guests::GuestCache;
+use parking_lot::Mutex;
 use quotes::QuoteCache;
 use tokio::sync::{Notify, watch};
 
@@ -52,6 +54,7 @@ pub struct Replica {
     poll_wanted: Notify,
     progress: watch::Sender<Progress>,
     reachable: watch::Sender<bool>,
+    write_refused_at: Mutex<Option<Instant>>,
 }
 
 /// How long a request waits for a guest or for quotes before it does without.
@@ -85,8 +88,10 @@ impl Replica {
             poll_wanted: Notify::new(),
             progress: watch::Sender::new(progress),
             reachable: watch::Sender::new(true),
+            write_refused_at: Mutex::default(),
         });
         spawn_vital(follower::follow(replica.clone(), feed, cursor));
+        spawn_vital(write_health::watch(replica.clone()));
         Ok(replica)
     }
 

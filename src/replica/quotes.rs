@@ -136,7 +136,8 @@ impl Replica {
         if let Some(book) = book.as_ref().filter(|_| unread.is_empty()) {
             return Ok(book.clone());
         }
-        let mut reviews = std::pin::pin!(self.store.reviews_to_quote(&key.0, book.as_ref().map(|_| &unread[..])));
+        let mut snapshot = within(PATIENCE, self.store.glimpse()).await?;
+        let mut reviews = std::pin::pin!(snapshot.reviews_to_quote(&key.0, book.as_ref().map(|_| &unread[..])));
         let mut book = book.unwrap_or_default();
         while let Some(chunk) = within(PATIENCE, reviews.try_next()).await? {
             let mined = chunk.iter().map(|stored| (stored.version, &stored.review, &stored.analysis));

@@ -36,6 +36,12 @@ impl Error {
         }
     }
 
+    /// Whether the database is up but takes no writes: it is read-only, out of space or failing, or bars this role.
+    pub fn bars_writes(&self) -> bool {
+        let Self::Sql(sqlx::Error::Database(error)) = self else { return false };
+        error.code().is_some_and(|code| ["25006", "42501", "53100", "58030"].contains(&&*code))
+    }
+
     pub(super) fn damaged(cause: impl std::fmt::Display) -> Self {
         Self::Damaged(cause.to_string())
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use sqlx::{Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{HashKey, Result, Snapshot, Write, check_readable, convert_all, hotels::profile};
+use super::{HashKey, Result, Snapshot, Write, convert_all, hotels::profile, schema::check_readable};
 use crate::{fit::Model, profile::Profile, record::HotelId};
 
 /// Past this many unread changes it is cheaper to load everything again.
@@ -63,7 +63,8 @@ pub struct Status {
     /// Seconds, by the database's clock.
     now: f64,
     retention: f64,
-    /// Differs after a restart, a failover or a restore, any of which can make an old snapshot meaningless.
+    /// Differs after a restart, a failover, a restore or a crash, any of which can make an old snapshot meaningless.
+    /// Crash recovery keeps the postmaster, and shows only in that it resets the statistics.
     incarnation: String,
     pub domain_revision: i32,
     pub hash_key: HashKey,
@@ -88,7 +89,8 @@ impl Snapshot {
     pub async fn status(&mut self) -> Result<Status> {
         let select =
             "SELECT pg_current_snapshot()::text, date_part('epoch', now()), date_part('epoch', feed_retention),
-                          concat(date_part('epoch', pg_postmaster_start_time()), '/', 'changes'::regclass::oid),
+                          concat_ws('/', date_part('epoch', pg_postmaster_start_time()), 'changes'::regclass::oid,
+                              (SELECT date_part('epoch', stats_reset) FROM pg_stat_bgwriter)),
                           domain_revision, hash_keys[1], oldest_reader, model.id, date_part('epoch', now() - fitted_at)
                       FROM settings LEFT JOIN
                           (SELECT id, fitted_at FROM models WHERE layout = $1 ORDER BY id DESC LIMIT 1) model ON true";

@@ -16,18 +16,31 @@ impl Store {
     /// Folds every change that is waiting. Processes that fold at once take turns.
     pub async fn fold(&self) -> Result<()> {
         let select = "SELECT hotel, count(*) FROM unfolded GROUP BY hotel ORDER BY hotel";
-        let waiting: Vec<(String, i64)> = sqlx::query_as(select).fetch_all(&self.pool).await?;
+        let waiting: Vec<(String, i64)> = sqlx::query_as(select).fetch_all(&mut *self.snapshot().await?.0).await?;
         let (mut hotels, mut changes) = (Vec::new(), 0);
         for (place, (hotel, count)) in waiting.iter().enumerate() {
             hotels.push(hotel.as_str());
             changes += count;
             if changes >= FOLD_CHANGES || hotels.len() == FOLD_HOTELS || place + 1 == waiting.len() {
                 let mut write = self.write().await?;
-                write.lock(Lock::Folding, &[""]).await?;
                 write.fold(&hotels).await?;
                 write.commit().await?;
                 (hotels, changes) = (Vec::new(), 0);
             }
+        }
+        Ok(())
+    }
+
+    /// Leaves none of a deleted guest's words in hotels' profiles or in the feed. Takes their fingerprint.
+    pub async fn scrub_guest(&self, guest: i64) -> Result<()> {
+        let select = "SELECT hotel, array_agg(id) FROM changes WHERE $1 = ANY(guests) GROUP BY hotel ORDER BY hotel";
+        let changes: Vec<(String, Vec<i64>)> =
+            sqlx::query_as(select).bind(guest).fetch_all(&mut *self.snapshot().await?.0).await?;
+        for changes in changes.chunks(FOLD_HOTELS) {
+            let hotels = changes.iter().map(|(hotel, _)| hotel.as_str()).collect_vec();
+            let mut write = self.write().await?;
+            write.scrub(&hotels, &changes.iter().flat_map(|(_, ids)| ids).copied().collect_vec()).await?;
+            write.commit().await?;
         }
         Ok(())
     }
@@ -48,6 +61,7 @@ impl Store {
 
 impl Write {
     async fn fold(&mut self, hotels: &[&str]) -> Result<()> {
+        self.lock(Lock::Folding, &[""]).await?;
         let take = "WITH taken AS (DELETE FROM unfolded WHERE hotel = ANY($1) RETURNING change)
                     SELECT c.hotel,
                         concat((SELECT counts FROM hotel_profiles WHERE hotel = c.hotel), string_agg(c.counts, '')),
@@ -68,22 +82,13 @@ impl Write {
         Ok(())
     }
 
-    /// Leaves no trace of deleted reviews' words in profiles or the feed, for these hotels and any that the guest with
-    /// this fingerprint recently wrote of. Their changes turn into orders to reload. For a write that is alone.
-    pub async fn scrub(&mut self, hotels: &[&str], guest: Option<i64>) -> Result<()> {
-        let select = "SELECT unnest($1) UNION SELECT hotel FROM changes WHERE $2 = ANY(guests)";
-        let hotels: Vec<String> = sqlx::query_scalar(select).bind(hotels).bind(guest).fetch_all(&mut *self.0).await?;
-        let hotels = hotels.iter().map(String::as_str).collect_vec();
-        for some in hotels.chunks(FOLD_HOTELS) {
-            self.fold(some).await?;
-        }
-        let blank = "WITH empty AS (DELETE FROM hotel_profiles WHERE hotel = ANY($1) AND counts = $2),
-                         blanked AS (
-                             UPDATE changes SET kind = 'reload', counts = '', added = '{}', removed = '{}'
-                             WHERE hotel = ANY($1) AND kind <> 'reload'
-                         )
-                     INSERT INTO changes (hotel, kind) SELECT unnest($1), 'reload'";
-        sqlx::query(blank).bind(&hotels).bind(Profile::default().pack()).execute(&mut *self.0).await?;
+    /// Folds `hotels`, which cancels the words of deleted reviews, and turns their `changes` into orders to reload.
+    pub(super) async fn scrub(&mut self, hotels: &[&str], changes: &[i64]) -> Result<()> {
+        self.fold(hotels).await?;
+        let blank = "WITH empty AS (DELETE FROM hotel_profiles WHERE hotel = ANY($1) AND counts = $2)
+                     UPDATE changes SET kind = 'reload', counts = '', added = '{}', removed = '{}'
+                     WHERE id = ANY($3) AND kind <> 'reload'";
+        sqlx::query(blank).bind(hotels).bind(Profile::default().pack()).bind(changes).execute(&mut *self.0).await?;
         Ok(())
     }
 }

@@ -37,7 +37,7 @@ pub(super) async fn add_to_corpus(database: impl PgExecutor<'_>, corpus: &mut Co
 impl Store {
     /// Those of `ids` who have a visible review.
     pub async fn guests(&self, ids: &[&str]) -> Result<HashMap<GuestId, Guest>> {
-        rows(&self.pool, ids).await?.iter().map(guest).collect()
+        rows(&mut *self.glimpse().await?.0, ids).await?.iter().map(guest).collect()
     }
 
     /// Has Postgres bring these guests' rows into its memory, so that a write of them does not wait for the disk.
@@ -51,11 +51,12 @@ impl Store {
     /// Guests with their numbers of visible reviews, the most first.
     pub async fn regular_guests(&self, limit: usize, offset: usize) -> Result<Vec<(String, i32)>> {
         let select = "SELECT guest, reviews FROM guest_profiles ORDER BY reviews DESC, guest LIMIT $1 OFFSET $2";
-        Ok(sqlx::query_as(select).bind(limit as i64).bind(offset as i64).fetch_all(&self.pool).await?)
+        let page = sqlx::query_as(select).bind(limit as i64).bind(offset as i64);
+        Ok(page.fetch_all(&mut *self.snapshot().await?.0).await?)
     }
 
     pub async fn guest_count(&self) -> Result<i64> {
-        Ok(sqlx::query_scalar("SELECT count(*) FROM guest_profiles").fetch_one(&self.pool).await?)
+        Ok(sqlx::query_scalar("SELECT count(*) FROM guest_profiles").fetch_one(&mut *self.snapshot().await?.0).await?)
     }
 }
 

@@ -5,14 +5,18 @@ use std::sync::Arc;
 use futures_util::TryStreamExt;
 use itertools::Itertools;
 use rayon::prelude::*;
-use sqlx::{PgConnection, Row, postgres::PgRow};
+use serde_json::json;
+use sqlx::{Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{ChangeKind, Error, Result, STEP_TIMEOUT, Snapshot, Write, transaction::Lock, within};
+use super::{
+    ChangeKind, Error, Result, STEP_TIMEOUT, Snapshot, Write, former_values, former_values_json, transaction::Lock,
+    within,
+};
 use crate::{
     catalog::Listing,
     profile::Profile,
-    record::{HotelId, HotelInfo},
+    record::{FormerValues, HotelId, HotelInfo},
 };
 
 macro_rules! select {
@@ -23,6 +27,16 @@ macro_rules! select {
 
 /// Profiles held packed at a time while loading.
 const LOAD_CHUNK: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StoredHotel {
+    pub info: HotelInfo,
+    pub former: FormerValues,
+}
+
+fn stored(row: &PgRow) -> Result<StoredHotel> {
+    Ok(StoredHotel { info: info(row)?, former: former_values(row)? })
+}
 
 fn info(row: &PgRow) -> Result<HotelInfo> {
     Ok(HotelInfo {
@@ -41,18 +55,15 @@ pub(super) fn profile(row: &PgRow) -> Result<Profile> {
     Profile::unpack(row.try_get("counts")?).map_err(Error::damaged)
 }
 
-async fn infos(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<HotelInfo>> {
-    let rows = sqlx::query(select!("FROM hotels WHERE id = ANY($1)")).bind(ids).fetch_all(connection).await?;
-    rows.iter().map(info).collect()
-}
-
 impl Snapshot {
-    pub async fn hotels(&mut self) -> Result<Vec<HotelInfo>> {
-        sqlx::query(select!("FROM hotels ORDER BY id")).fetch_all(&mut *self.0).await?.iter().map(info).collect()
+    pub async fn hotels(&mut self) -> Result<Vec<StoredHotel>> {
+        let select = concat!(in_any_version!(select!(", former_values FROM hotels")), " ORDER BY id");
+        sqlx::query(select).fetch_all(&mut *self.0).await?.iter().map(stored).collect()
     }
 
     pub async fn hotels_named(&mut self, ids: &[&str]) -> Result<Vec<HotelInfo>> {
-        infos(&mut self.0, ids).await
+        let select = sqlx::query(select!("FROM hotels WHERE id = ANY($1)")).bind(ids);
+        select.fetch_all(&mut *self.0).await?.iter().map(info).collect()
     }
 
     /// The named hotels with their profiles, or all of them.
@@ -76,27 +87,38 @@ impl Snapshot {
 
 impl Write {
     /// Locks these ids against other writes to hotels' fields, and reads those that exist.
-    pub async fn lock_hotels(&mut self, ids: &[&str]) -> Result<Vec<HotelInfo>> {
+    pub async fn lock_hotels(&mut self, ids: &[&str]) -> Result<Vec<StoredHotel>> {
         self.lock(Lock::Hotels, ids).await?;
-        infos(&mut self.0, ids).await
+        let select = sqlx::query(select!(", former_values FROM hotels WHERE id = ANY($1)")).bind(ids);
+        select.fetch_all(&mut *self.0).await?.iter().map(stored).collect()
     }
 
     /// Each id may come once.
-    pub async fn put_hotels(&mut self, hotels: &[&HotelInfo]) -> Result<()> {
+    pub async fn put_hotels(&mut self, hotels: &[&StoredHotel]) -> Result<()> {
         // JSON, because an array of arrays of tags would have to be rectangular. In id order, as reviews create them.
-        let upsert = "INSERT INTO hotels (id, name, city, price, lat, lon, tags, active)
-                      SELECT id, name, city, price, lat, lon, tags, active
+        let upsert = "INSERT INTO hotels (id, name, city, price, lat, lon, tags, active, former_values)
+                      SELECT id, name, city, price, lat, lon, tags, active, former_values
                       FROM json_populate_recordset(NULL::hotels, $1::json) ORDER BY id COLLATE \"C\"
-                      ON CONFLICT (id) DO UPDATE SET (name, city, price, lat, lon, tags, active) = (excluded.name,
-                          excluded.city, excluded.price, excluded.lat, excluded.lon, excluded.tags, excluded.active)";
-        sqlx::query(upsert).bind(serde_json::to_string(hotels).map_err(Error::damaged)?).execute(&mut *self.0).await?;
-        self.announce(&hotels.iter().map(|hotel| hotel.id.as_str()).collect_vec(), ChangeKind::Fields).await
+                      ON CONFLICT (id) DO UPDATE SET (name, city, price, lat, lon, tags, active, former_values) = (
+                          excluded.name, excluded.city, excluded.price, excluded.lat, excluded.lon, excluded.tags,
+                          excluded.active, excluded.former_values)";
+        let row = |hotel: &&StoredHotel| {
+            let mut row = json!(hotel.info);
+            row["former_values"] = former_values_json(&hotel.former).into();
+            row.to_string()
+        };
+        sqlx::query(upsert).bind(format!("[{}]", hotels.iter().map(row).join(","))).execute(&mut *self.0).await?;
+        self.announce(&hotels.iter().map(|hotel| hotel.info.id.as_str()).collect_vec(), ChangeKind::Fields).await
     }
 
     /// For a write that is alone, once the hotel's reviews are gone.
     pub async fn delete_hotel(&mut self, id: &HotelId) -> Result<()> {
-        self.scrub(&[id.as_str()], None).await?;
-        sqlx::query("DELETE FROM hotels WHERE id = $1").bind(id.as_str()).execute(&mut *self.0).await?;
+        let id = id.as_str();
+        self.announce(&[id], ChangeKind::Reload).await?;
+        let select = sqlx::query_scalar("SELECT id FROM changes WHERE hotel = $1").bind(id);
+        let changes: Vec<i64> = select.fetch_all(&mut *self.0).await?;
+        self.scrub(&[id], &changes).await?;
+        sqlx::query("DELETE FROM hotels WHERE id = $1").bind(id).execute(&mut *self.0).await?;
         Ok(())
     }
 }

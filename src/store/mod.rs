@@ -1,6 +1,19 @@
 //! Every line of SQL.
 
+/// Reads `$select` so that it also works on version 1's tables, which a read-only command cannot migrate: where a table
+/// lacks one of these columns, its name resolves to the outer value.
+macro_rules! in_any_version {
+    ($select:expr) => {
+        concat!(
+            "SELECT stored.* FROM (SELECT NULL::text AS former_values, true AS has_placeholders) absent, LATERAL (",
+            $select,
+            ") stored"
+        )
+    };
+}
+
 mod calendar;
+mod connection;
 mod error;
 mod feed;
 mod folding;
@@ -8,26 +21,30 @@ mod guests;
 mod hotels;
 mod models;
 mod reviews;
+mod schema;
 mod settings;
 mod tombstones;
 mod transaction;
 
 use std::time::Duration;
 
+pub use connection::Address;
 pub use error::{Error, Result};
 pub use feed::{Change, ChangeKind, Cursor, Status};
+pub use hotels::StoredHotel;
 pub use models::Staleness;
 use rayon::prelude::*;
 pub use reviews::{ReviewFilter, StoredReview};
-pub use settings::DomainSource;
+use schema::Schema;
+pub use settings::{DomainSource, Settings};
 use sqlx::{
-    Connection, PgConnection, PgPool,
-    postgres::{PgConnectOptions, PgPoolOptions},
+    Connection, PgConnection, PgPool, Row,
+    postgres::{PgConnectOptions, PgPoolOptions, PgRow},
 };
 pub use tombstones::{HashKey, Subject, Tombstone};
 pub use transaction::{Snapshot, Write};
 
-use crate::priority::step_aside_if;
+use crate::{priority::step_aside_if, record::FormerValues};
 
 /// How long to wait for a free connection before calling the database unavailable.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -39,30 +56,31 @@ pub const STEP_TIMEOUT: Duration = Duration::from_secs(30);
 #[derive(Clone)]
 pub struct Store {
     pool: PgPool,
+    /// Set by each transaction, since a pooler does not keep a session's settings.
+    schema: Schema,
+    /// Whether a standby will do.
+    read_only: bool,
 }
 
 impl Store {
-    /// Connects and migrates.
-    pub async fn open(url: &str, connections: u32) -> Result<Self> {
-        let options = url.parse::<PgConnectOptions>()?.application_name("betterstay");
-        // PgBouncer refuses this setting, and floats travel in binary anyway.
-        let options = options.extra_float_digits(None);
-        // A pool would retry in silence, and then report only that it timed out.
-        let mut connection = within(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(&options)).await?;
-        migrate(&mut connection).await?;
+    /// Connects and migrates. `schema` is where the tables are to be, if the operator has said.
+    pub async fn open(address: Address, schema: Option<&str>, connections: u32) -> Result<Self> {
+        let mut connection = connect(&address.options).await?;
+        if sqlx::query_scalar("SELECT pg_is_in_recovery()").fetch_one(&mut connection).await? {
+            return Err(Error::Incompatible("it is a standby, which only `export` and `evaluate` can use".into()));
+        }
+        let schema = Schema::migrate(&mut connection, schema).await?;
         connection.close().await?;
-        Ok(Self::pooled(options, connections))
+        Ok(Self { pool: pool(address.options, connections), schema, read_only: false })
     }
 
-    fn pooled(options: PgConnectOptions, connections: u32) -> Self {
-        // sqlx's own pings have no deadline, so a connection that went silent would hold its place for ever.
-        let pool = PgPoolOptions::new()
-            .max_connections(connections)
-            .acquire_timeout(ACQUIRE_TIMEOUT)
-            .test_before_acquire(false)
-            .before_acquire(|connection, _| Box::pin(answers(connection)))
-            .after_release(|connection, _| Box::pin(answers(connection)));
-        Self { pool: pool.connect_lazy_with(options) }
+    /// Changes nothing, so the tables may be those of an earlier release. None if there are none.
+    pub async fn open_read_only(address: Address, schema: Option<&str>, connections: u32) -> Result<Option<Self>> {
+        let mut connection = connect(&address.options).await?;
+        let Some(schema) = Schema::find(&mut connection, schema).await? else { return Ok(None) };
+        schema.check_readable(&mut connection).await?;
+        connection.close().await?;
+        Ok(Some(Self { pool: pool(address.options, connections), schema, read_only: true }))
     }
 
     /// The same database through connections of its own, for work that must not queue behind requests.
@@ -70,8 +88,42 @@ impl Store {
     /// One ping of sqlx's cannot be given a deadline, so a pool can still lose a place. The owner of a single
     /// connection takes a new pool after any failure.
     pub fn dedicated(&self, connections: u32) -> Self {
-        Self::pooled((*self.pool.connect_options()).clone(), connections)
+        Self { pool: pool((*self.pool.connect_options()).clone(), connections), ..self.clone() }
     }
+}
+
+/// A pool would retry in silence, and then report only that it timed out.
+async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
+    let mut connection = within(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(options)).await?;
+    let select = "SELECT current_setting('server_encoding'), current_setting('server_version_num')::integer";
+    let (encoding, version): (String, i32) = sqlx::query_as(select).fetch_one(&mut connection).await?;
+    if encoding != "UTF8" || version < 15_00_00 {
+        let found = format!("this is Postgres {} with {encoding}", version / 10_000);
+        return Err(Error::Incompatible(format!("betterstay needs Postgres 15 or later and a UTF8 database; {found}")));
+    }
+    Ok(connection)
+}
+
+fn pool(options: PgConnectOptions, connections: u32) -> PgPool {
+    PgPoolOptions::new()
+        .max_connections(connections)
+        .acquire_timeout(ACQUIRE_TIMEOUT)
+        .test_before_acquire(false)
+        .before_acquire(|connection, _| Box::pin(async { promptly(connection.ping()).await.map(|()| true) }))
+        .after_release(|connection, _| Box::pin(promptly(can_write(connection))))
+        .connect_lazy_with(options)
+}
+
+/// sqlx's own pings have no deadline, so a connection that went silent would hold its place for ever. An error, and not
+/// `false`, makes the pool drop it without waiting to say goodbye.
+async fn promptly<T>(check: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+    tokio::time::timeout(PING_TIMEOUT, check).await.map_err(std::io::Error::from)?
+}
+
+/// A connection that cannot write is not kept. It may lead to a standby, long after the address has moved on.
+async fn can_write(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    let row = sqlx::raw_sql("SHOW transaction_read_only").fetch_one(connection).await?;
+    Ok(row.try_get::<&str, _>(0)? == "off")
 }
 
 /// Gives up on `work` if its connection hangs, as one does when the network drops it without a word.
@@ -88,38 +140,12 @@ where
     step_aside_if(items.len() >= FEW, || items.par_iter().with_min_len(FEW / 2).map(convert).collect())
 }
 
-/// An error, and not `false`, makes the pool drop the connection without waiting to say goodbye.
-async fn answers(connection: &mut PgConnection) -> sqlx::Result<bool> {
-    let pinged = tokio::time::timeout(PING_TIMEOUT, connection.ping()).await;
-    pinged.map_err(std::io::Error::from)?.map(|()| true)
+/// The `former_values` column of a row.
+fn former_values(row: &PgRow) -> Result<FormerValues> {
+    let json: Option<&str> = row.try_get("former_values")?;
+    json.map_or_else(|| Ok(FormerValues::default()), |json| serde_json::from_str(json).map_err(Error::damaged))
 }
 
-async fn migrate(connection: &mut PgConnection) -> Result<()> {
-    // One transaction, because a session's lock does not hold behind a pooler.
-    let begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL client_min_messages = warning;
-                 SELECT pg_advisory_xact_lock(25203, 0)";
-    let mut tx = connection.begin_with(begin).await?;
-    let (encoding, version): (String, i32) =
-        sqlx::query_as("SELECT current_setting('server_encoding'), current_setting('server_version_num')::integer")
-            .fetch_one(&mut *tx)
-            .await?;
-    if encoding != "UTF8" || version < 15_00_00 {
-        let found = format!("this is Postgres {} with {encoding}", version / 10_000);
-        return Err(Error::Incompatible(format!("betterstay needs Postgres 15 or later and a UTF8 database; {found}")));
-    }
-    // Migrations from a newer release are fine as long as `oldest_reader` says so.
-    sqlx::migrate!().set_ignore_missing(true).set_locking(false).run_direct(None, &mut *tx, false).await?;
-    check_readable(sqlx::query_scalar("SELECT oldest_reader FROM settings").fetch_one(&mut *tx).await?)?;
-    Ok(tx.commit().await?)
-}
-
-fn check_readable(oldest_reader: i64) -> Result<()> {
-    let known = sqlx::migrate!().iter().map(|migration| migration.version).max().unwrap_or(0);
-    if known >= oldest_reader {
-        return Ok(());
-    }
-    Err(Error::Incompatible(format!(
-        "a newer betterstay has upgraded this database: it needs schema version {oldest_reader}, and this binary \
-         knows only {known}. Run the newer release"
-    )))
+fn former_values_json(former: &FormerValues) -> Option<String> {
+    (!former.is_empty()).then(|| serde_json::json!(former).to_string())
 }

@@ -2,7 +2,10 @@
 
 use sqlx::{PgExecutor, Postgres, Transaction};
 
-use super::{Error, Result, Snapshot, Store, guests, settings, transaction::Lock};
+use super::{
+    Error, Result, Snapshot, Store, guests, settings,
+    transaction::{DURABLY, Lock},
+};
 use crate::fit::{Corpus, Model, Weights};
 
 /// How long a model outlives the last server that was frozen on it.
@@ -32,14 +35,13 @@ async fn staleness(database: impl PgExecutor<'_>) -> Result<Staleness> {
 
 impl Store {
     pub async fn staleness(&self) -> Result<Staleness> {
-        staleness(&self.pool).await
+        staleness(&mut *self.snapshot().await?.0).await
     }
 
     /// Waits for any other fit to end.
     pub async fn fitting(&self) -> Result<Fitting> {
-        let begin = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '15min';
-                     SET LOCAL jit = off";
-        let mut tx = self.pool.begin_with(begin).await?;
+        let first = format!("SET LOCAL idle_in_transaction_session_timeout = '15min'; SET LOCAL jit = off; {DURABLY}");
+        let mut tx = self.begin("READ COMMITTED", &first).await?;
         sqlx::query("SELECT pg_advisory_xact_lock($1, 0)").bind(Lock::Fitting as i32).execute(&mut *tx).await?;
         Ok(Fitting(tx))
     }
@@ -47,8 +49,9 @@ impl Store {
     /// Keeps a model from being deleted while a server is frozen on it.
     pub async fn hold_model(&self, id: i64) -> Result<()> {
         let update = "UPDATE models SET held_until = now() + $2::interval WHERE id = $1";
-        sqlx::query(update).bind(id).bind(FROZEN_FOR).execute(&self.pool).await?;
-        Ok(())
+        let mut write = self.write().await?;
+        sqlx::query(update).bind(id).bind(FROZEN_FOR).execute(&mut *write.0).await?;
+        write.commit().await
     }
 }
 
@@ -58,7 +61,7 @@ impl Fitting {
     }
 
     pub async fn weights(&mut self) -> Result<Weights> {
-        Ok(settings::weights(&mut self.0).await?.unwrap_or_default())
+        Ok(settings::read(&mut self.0).await?.weights.unwrap_or_default())
     }
 
     pub async fn add_guests(&mut self, corpus: &mut Corpus) -> Result<()> {

@@ -1,20 +1,20 @@
 //! Reviews' rows, each with what was mined from it.
 
-use std::sync::Arc;
-
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use itertools::Itertools;
 use jiff::{Timestamp, civil::Date};
 use rayon::prelude::*;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::{PgConnection, Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{Error, Result, Snapshot, Store, Write, calendar::Sql, transaction::Lock};
+use super::{
+    Error, Result, Snapshot, Store, Subject, Write, calendar::Sql, former_values, former_values_json, transaction::Lock,
+};
 use crate::{
     fit::History,
     mining::Analysis,
     profile::Digest,
-    record::{GuestId, HotelId, Review, ReviewId, ReviewText},
+    record::{FormerValues, GuestId, HotelId, Review, ReviewId, ReviewText},
 };
 
 /// The columns are named, since a prepared `SELECT *` fails once a newer release adds one.
@@ -22,7 +22,7 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT id, hotel, guest, rating, date, title, text, liked, disliked, lang, hidden, updated_at, version,
-                 miner, analysis FROM reviews ",
+                 miner, analysis, former_values FROM reviews ",
             $rest
         )
     };
@@ -39,6 +39,7 @@ pub struct StoredReview {
     /// The version of the miner that made `analysis`.
     pub miner: i64,
     pub analysis: Analysis,
+    pub former: FormerValues,
 }
 
 impl StoredReview {
@@ -79,6 +80,7 @@ fn stored(row: &PgRow) -> Result<StoredReview> {
         version: row.try_get("version")?,
         miner: row.try_get("miner")?,
         analysis: postcard::from_bytes(row.try_get("analysis")?).map_err(Error::damaged)?,
+        former: former_values(row)?,
     })
 }
 
@@ -86,10 +88,17 @@ fn in_chunks(rows: impl Stream<Item = sqlx::Result<PgRow>>) -> impl Stream<Item 
     rows.try_chunks(CHUNK).map(|rows| rows.map_err(|failed| failed.1)?.iter().map(stored).collect())
 }
 
+async fn with_ids(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<StoredReview>> {
+    if ids.is_empty() {
+        return Ok(Vec::new());
+    }
+    sqlx::query(select!("WHERE id = ANY($1)")).bind(ids).fetch_all(connection).await?.iter().map(stored).collect()
+}
+
 impl Store {
     pub async fn review(&self, id: &ReviewId) -> Result<Option<StoredReview>> {
-        let row = sqlx::query(select!("WHERE id = $1")).bind(id.as_str()).fetch_optional(&self.pool);
-        row.await?.as_ref().map(stored).transpose()
+        let select = sqlx::query(select!("WHERE id = $1")).bind(id.as_str());
+        select.fetch_optional(&mut *self.glimpse().await?.0).await?.as_ref().map(stored).transpose()
     }
 
     /// A page, newest first, and how many there are in all.
@@ -116,9 +125,45 @@ impl Store {
         Ok((rows.iter().map(review).try_collect()?, total))
     }
 
+    /// Every hotel and visible review, from one snapshot.
+    pub async fn history(&self) -> Result<History> {
+        let mut snapshot = self.snapshot().await?;
+        let domain = snapshot.miner().await?.domain().clone();
+        let hotels = snapshot.hotels().await?.into_iter().map(|hotel| hotel.info.without_placeholders()).collect();
+        let mut digests = Vec::new();
+        let mut chunks = std::pin::pin!(snapshot.all_reviews());
+        while let Some(chunk) = chunks.try_next().await? {
+            let visible = chunk.into_par_iter().filter(|stored| !stored.review.hidden);
+            // A database that is only being read may not have been upgraded yet.
+            let digest =
+                |it: StoredReview| Digest::of(&it.review.without_placeholders().without_future_dates(), &it.analysis);
+            block_in_place(|| digests.par_extend(visible.map(digest)));
+        }
+        Ok(History::new(domain, hotels, digests))
+    }
+}
+
+impl Snapshot {
+    /// Hidden ones too, by id.
+    pub fn all_reviews(&mut self) -> impl Stream<Item = Result<Vec<StoredReview>>> {
+        in_chunks(sqlx::query(concat!(in_any_version!(select!("")), " ORDER BY id")).fetch(&mut *self.0))
+    }
+
+    /// Every review without its text or analysis, in no order.
+    pub fn review_fields(&mut self) -> impl Stream<Item = Result<Review>> {
+        let select = "SELECT id, hotel, guest, rating, date, hidden, updated_at,
+                          '' AS title, '' AS text, '' AS liked, '' AS disliked, '' AS lang FROM reviews";
+        sqlx::query(select).fetch(&mut *self.0).map(|row| review(&row?))
+    }
+
+    /// Those of `ids` that are stored.
+    pub async fn reviews(&mut self, ids: &[&str]) -> Result<Vec<StoredReview>> {
+        with_ids(&mut self.0, ids).await
+    }
+
     /// A hotel's visible reviews: those of the given versions, or all.
     pub fn reviews_to_quote<'a>(
-        &'a self,
+        &'a mut self,
         hotel: &'a HotelId,
         versions: Option<&'a [i64]>,
     ) -> impl Stream<Item = Result<Vec<StoredReview>>> + 'a {
@@ -128,34 +173,14 @@ impl Store {
             }
             None => sqlx::query(select!("WHERE hotel = $1 AND NOT hidden")),
         };
-        in_chunks(query.bind(hotel.as_str()).fetch(&self.pool))
+        in_chunks(query.bind(hotel.as_str()).fetch(&mut *self.0))
     }
 
-    /// The next reviews after `after`, by id, that another version of the miner mined.
-    pub async fn reviews_not_mined_by(&self, miner: i64, after: &str) -> Result<Vec<StoredReview>> {
-        let select = select!("WHERE id > $1 AND miner <> $2 ORDER BY id LIMIT $3");
-        let rows = sqlx::query(select).bind(after).bind(miner).bind(CHUNK as i64).fetch_all(&self.pool).await?;
-        rows.iter().map(stored).collect()
-    }
-
-    /// Every hotel and visible review, from one snapshot.
-    pub async fn history(&self) -> Result<History> {
-        let mut snapshot = self.snapshot().await?;
-        let (domain, hotels) = (snapshot.domain().await?, snapshot.hotels().await?);
-        let mut digests = Vec::new();
-        let mut chunks = std::pin::pin!(snapshot.all_reviews());
-        while let Some(chunk) = chunks.try_next().await? {
-            let visible = chunk.par_iter().filter(|stored| !stored.review.hidden);
-            block_in_place(|| digests.par_extend(visible.map(StoredReview::digest)));
-        }
-        Ok(History::new(Arc::new(domain), hotels, digests))
-    }
-}
-
-impl Snapshot {
-    /// Hidden ones too, by id.
-    pub fn all_reviews(&mut self) -> impl Stream<Item = Result<Vec<StoredReview>>> {
-        in_chunks(sqlx::query(select!("ORDER BY id")).fetch(&mut *self.0))
+    /// How many reviews another version of the miner mined.
+    pub async fn count_outdated(&mut self, miner: i64) -> Result<i64> {
+        let select =
+            "SELECT (SELECT count(*) FROM reviews WHERE miner < $1) + (SELECT count(*) FROM reviews WHERE miner > $1)";
+        Ok(sqlx::query_scalar(select).bind(miner).fetch_one(&mut *self.0).await?)
     }
 }
 
@@ -167,22 +192,35 @@ impl Write {
     }
 
     pub async fn reviews(&mut self, ids: &[&str]) -> Result<Vec<StoredReview>> {
-        if ids.is_empty() {
-            return Ok(Vec::new());
-        }
-        let rows = sqlx::query(select!("WHERE id = ANY($1)")).bind(ids).fetch_all(&mut *self.0).await?;
-        rows.iter().map(stored).collect()
+        with_ids(&mut self.0, ids).await
     }
 
-    /// The ids of a guest's reviews, each with its hotel.
-    pub async fn reviews_by(&mut self, guest: &GuestId) -> Result<Vec<(String, String)>> {
-        let select = sqlx::query_as("SELECT id, hotel FROM reviews WHERE guest = $1").bind(guest.as_str());
-        Ok(select.fetch_all(&mut *self.0).await?)
+    /// Those of `ids` that are stored, without reading their rows.
+    pub async fn stored_ids(&mut self, ids: &[&str]) -> Result<Vec<String>> {
+        Ok(sqlx::query_scalar("SELECT id FROM reviews WHERE id = ANY($1)").bind(ids).fetch_all(&mut *self.0).await?)
     }
 
-    pub async fn reviews_of(&mut self, hotel: &HotelId) -> Result<Vec<String>> {
-        let select = sqlx::query_scalar("SELECT id FROM reviews WHERE hotel = $1").bind(hotel.as_str());
-        Ok(select.fetch_all(&mut *self.0).await?)
+    /// Up to `limit` reviews that another version of the miner mined.
+    pub async fn outdated_reviews(&mut self, miner: i64, limit: usize) -> Result<Vec<StoredReview>> {
+        // Two ordered ranges, since `<>` would not use the index.
+        let select = concat!(
+            "(",
+            select!("WHERE miner < $1 ORDER BY miner LIMIT $2"),
+            ") UNION ALL (",
+            select!("WHERE miner > $1 ORDER BY miner LIMIT $2"),
+            ") LIMIT $2"
+        );
+        sqlx::query(select).bind(miner).bind(limit as i64).fetch_all(&mut *self.0).await?.iter().map(stored).collect()
+    }
+
+    /// Up to `limit` ids of a guest's or a hotel's reviews.
+    pub async fn reviews_of(&mut self, owner: Subject<'_>, limit: usize) -> Result<Vec<String>> {
+        let (select, id) = match owner {
+            Subject::Guest(id) => ("SELECT id FROM reviews WHERE guest = $1 LIMIT $2", id.as_str()),
+            Subject::Hotel(id) => ("SELECT id FROM reviews WHERE hotel = $1 LIMIT $2", id.as_str()),
+            Subject::Review(id) => ("SELECT id FROM reviews WHERE id = $1 LIMIT $2", id.as_str()),
+        };
+        Ok(sqlx::query_scalar(select).bind(id).bind(limit as i64).fetch_all(&mut *self.0).await?)
     }
 
     pub async fn delete_reviews(&mut self, ids: &[&str]) -> Result<()> {
@@ -206,10 +244,10 @@ impl Write {
                           ON CONFLICT DO NOTHING
                       )
                       INSERT INTO reviews (id, hotel, guest, rating, date, title, text, liked, disliked, lang, hidden,
-                          updated_at, version, miner, analysis)
+                          updated_at, version, miner, analysis, former_values)
                       SELECT unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7),
                           unnest($8), unnest($9), unnest($10), unnest($11), unnest($12), unnest($13), unnest($14),
-                          unnest($15)";
+                          unnest($15), unnest($16)";
         sqlx::query(insert)
             .bind(column(rows, |review| review.id.as_str()))
             .bind(column(rows, |review| review.hotel.as_str()))
@@ -226,6 +264,7 @@ impl Write {
             .bind(rows.iter().map(|row| row.version).collect_vec())
             .bind(rows.iter().map(|row| row.miner).collect_vec())
             .bind(analyses.collect::<Result<Vec<_>>>()?)
+            .bind(rows.iter().map(|row| former_values_json(&row.former)).collect_vec())
             .execute(&mut *self.0)
             .await?;
         Ok(())

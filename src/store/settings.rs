@@ -1,12 +1,20 @@
 //! The domain and the ranking weights, which live in the database so that every process agrees on them.
 
-use sqlx::PgConnection;
+use std::sync::Arc;
 
-use super::{Error, Result, Snapshot, Store};
-use crate::{fit::Weights, mining::Domain, record::Invalid};
+use parking_lot::Mutex;
+use serde::Serialize;
+use sqlx::{PgConnection, Row};
+
+use super::{Error, Result, Snapshot, Store, Write, former_values, former_values_json};
+use crate::{
+    fit::Weights,
+    mining::{Domain, Miner},
+    record::{FormerValues, Invalid},
+};
 
 /// A built-in domain's name, or the text of a domain file. Storing the name lets an upgrade improve the domain.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct DomainSource(pub String);
 
 impl DomainSource {
@@ -19,40 +27,97 @@ impl DomainSource {
             file => Domain::parse(file),
         }
     }
+
+    /// Every write asks for this, so the last one is kept.
+    pub(super) fn miner(self) -> Result<Arc<Miner>> {
+        static LAST: Mutex<Option<(DomainSource, Arc<Miner>)>> = Mutex::new(None);
+        let mut last = LAST.lock();
+        if let Some((_, miner)) = last.as_ref().filter(|(source, _)| *source == self) {
+            return Ok(miner.clone());
+        }
+        let miner = Arc::new(Miner::new(self.parse().map_err(Error::damaged)?.into()));
+        Ok(last.insert((self, miner)).1.clone())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub domain: DomainSource,
+    /// None while the built-in weights are in use.
+    pub weights: Option<Weights>,
+    pub former: FormerValues,
+}
+
+/// Those of a new database.
+impl Default for Settings {
+    fn default() -> Self {
+        Self { domain: DomainSource("hotels".into()), weights: None, former: FormerValues::default() }
+    }
+}
+
+pub(super) async fn read(connection: &mut PgConnection) -> Result<Settings> {
+    let select = in_any_version!("SELECT domain, weights, former_values FROM settings");
+    let row = sqlx::query(select).fetch_one(connection).await?;
+    let weights: Option<&str> = row.try_get("weights")?;
+    Ok(Settings {
+        domain: DomainSource(row.try_get("domain")?),
+        weights: weights.map(|json| serde_json::from_str(json).map_err(Error::damaged)).transpose()?,
+        former: former_values(&row)?,
+    })
 }
 
 impl Snapshot {
-    pub async fn domain_source(&mut self) -> Result<DomainSource> {
-        Ok(DomainSource(sqlx::query_scalar("SELECT domain FROM settings").fetch_one(&mut *self.0).await?))
+    pub async fn settings(&mut self) -> Result<Settings> {
+        read(&mut self.0).await
     }
 
-    pub async fn domain(&mut self) -> Result<Domain> {
-        self.domain_source().await?.parse().map_err(Error::damaged)
+    /// This release's miner, for the stored domain.
+    pub async fn miner(&mut self) -> Result<Arc<Miner>> {
+        DomainSource(sqlx::query_scalar("SELECT domain FROM settings").fetch_one(&mut *self.0).await?).miner()
     }
 
-    /// None while the built-in weights are in use.
-    pub async fn weights(&mut self) -> Result<Option<Weights>> {
-        weights(&mut self.0).await
+    /// The revision of the newest miner that has started on this database.
+    pub async fn miner_revision(&mut self) -> Result<i32> {
+        Ok(sqlx::query_scalar("SELECT miner_revision FROM settings").fetch_one(&mut *self.0).await?)
     }
-}
 
-pub(super) async fn weights(connection: &mut PgConnection) -> Result<Option<Weights>> {
-    let json: Option<String> = sqlx::query_scalar("SELECT weights FROM settings").fetch_one(connection).await?;
-    json.map(|json| serde_json::from_str(&json).map_err(Error::damaged)).transpose()
+    /// Whether its rows are still as version 1 stored them.
+    pub async fn has_placeholders(&mut self) -> Result<bool> {
+        Ok(sqlx::query_scalar(in_any_version!("SELECT has_placeholders FROM settings")).fetch_one(&mut *self.0).await?)
+    }
 }
 
 impl Store {
-    /// Whether that changed it. Stored reviews keep their mentions until they are mined again.
-    pub async fn set_domain(&self, source: &DomainSource) -> Result<bool> {
-        let update = "UPDATE settings SET domain = $1, domain_revision = domain_revision + 1, edits = edits + 1
-                      WHERE domain <> $1";
-        Ok(sqlx::query(update).bind(&source.0).execute(&self.pool).await?.rows_affected() > 0)
+    pub async fn set_miner_revision(&self, revision: i32) -> Result<()> {
+        let mut write = self.write().await?;
+        sqlx::query("UPDATE settings SET miner_revision = $1").bind(revision).execute(&mut *write.0).await?;
+        write.commit().await
     }
 
-    /// Whether that changed them. They take effect with the next fit.
-    pub async fn set_weights(&self, weights: &Weights) -> Result<bool> {
-        let json = serde_json::to_string(weights).map_err(Error::damaged)?;
-        let update = "UPDATE settings SET weights = $1, edits = edits + 1 WHERE weights IS DISTINCT FROM $1";
-        Ok(sqlx::query(update).bind(json).execute(&self.pool).await?.rows_affected() > 0)
+    /// It counts as an edit, so that the model is fitted again.
+    pub async fn mark_placeholders_removed(&self) -> Result<()> {
+        let mut write = self.write().await?;
+        sqlx::query("UPDATE settings SET has_placeholders = false, edits = edits + 1").execute(&mut *write.0).await?;
+        write.commit().await
+    }
+}
+
+impl Write {
+    pub async fn settings(&mut self) -> Result<Settings> {
+        read(&mut self.0).await
+    }
+
+    /// For a write that is alone, so that none that mined under the old domain commits after it. Weights take effect
+    /// with the next fit, and stored reviews keep their mentions until they are mined again.
+    pub async fn put_settings(&mut self, settings: &Settings) -> Result<()> {
+        let update = "UPDATE settings SET domain = $1, domain_revision = domain_revision + (domain <> $1)::integer,
+                          weights = $2, former_values = $3, edits = edits + 1";
+        sqlx::query(update)
+            .bind(&settings.domain.0)
+            .bind(settings.weights.as_ref().map(serde_json::to_string).transpose().map_err(Error::damaged)?)
+            .bind(former_values_json(&settings.former))
+            .execute(&mut *self.0)
+            .await?;
+        Ok(())
     }
 }

@@ -1,13 +1,18 @@
 //! The record of what was deleted, kept as keyed hashes so that it names nobody.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 use futures_util::{Stream, StreamExt};
 use itertools::Itertools;
 use jiff::Timestamp;
-use sqlx::Row;
+use sqlx::{Row, postgres::PgRow};
 
-use super::{Error, Result, Snapshot, Write, calendar::Sql};
-use crate::record::{GuestId, HotelId, ReviewId};
+use super::{DomainSource, Error, Result, Snapshot, Write, calendar::Sql};
+use crate::{
+    mining::Miner,
+    record::{GuestId, HotelId, ReviewId},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject<'a> {
@@ -58,14 +63,24 @@ impl Snapshot {
     }
 }
 
+/// The database's own key comes first.
+fn hash_keys(row: &PgRow) -> Result<Vec<HashKey>> {
+    let keys: Vec<[u8; 32]> = row.try_get("hash_keys")?;
+    if keys.is_empty() {
+        return Err(Error::damaged("settings.hash_keys is empty"));
+    }
+    Ok(keys.into_iter().map(HashKey).collect())
+}
+
 impl Write {
-    /// The database's own key comes first.
+    /// The keys of the hashes, and the miner that reviews must be stored with.
+    pub async fn keys_and_miner(&mut self) -> Result<(Vec<HashKey>, Arc<Miner>)> {
+        let row = sqlx::query("SELECT hash_keys, domain FROM settings").fetch_one(&mut *self.0).await?;
+        Ok((hash_keys(&row)?, DomainSource(row.try_get("domain")?).miner()?))
+    }
+
     pub async fn hash_keys(&mut self) -> Result<Vec<HashKey>> {
-        let keys: Vec<[u8; 32]> = sqlx::query_scalar("SELECT hash_keys FROM settings").fetch_one(&mut *self.0).await?;
-        if keys.is_empty() {
-            return Err(Error::damaged("settings.hash_keys is empty"));
-        }
-        Ok(keys.into_iter().map(HashKey).collect())
+        hash_keys(&sqlx::query("SELECT hash_keys FROM settings").fetch_one(&mut *self.0).await?)
     }
 
     /// When each of `subjects` was last deleted, if ever.

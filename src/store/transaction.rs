@@ -4,7 +4,7 @@
 //! then guests, each in rising order, and so cannot deadlock.
 
 use itertools::Itertools;
-use sqlx::{Postgres, Transaction};
+use sqlx::{AssertSqlSafe, Postgres, Transaction};
 
 use super::{Result, Store};
 
@@ -16,27 +16,22 @@ pub(super) enum Lock {
     Hotels,
     Folding,
     Fitting,
+    Remining,
 }
 
 /// A plan made while a table was small must not go on scanning it once it is large.
-macro_rules! by_index {
-    () => {
-        "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
-         SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off;"
-    };
-}
+const BY_INDEX: &str = "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off;
+    SET LOCAL enable_mergejoin = off; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off";
 
-/// The timeout frees the locks of a writer that has frozen or lost its network.
-macro_rules! begin_write {
-    ($gate:literal) => {
-        concat!(
-            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s';",
-            "SET LOCAL lock_timeout = '30s';",
-            by_index!(),
-            $gate
-        )
-    };
-}
+/// A commit that is acknowledged must be on disk, whatever the server's default.
+pub(super) const DURABLY: &str =
+    "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
+
+/// Fails on a standby, with "recovery is in progress". Its rows may be behind, and its snapshots would make the feed
+/// skip changes.
+const ON_PRIMARY: &str = "SELECT pg_current_wal_lsn() WHERE pg_is_in_recovery();";
+
+const READ_ONLY: &str = "REPEATABLE READ READ ONLY";
 
 /// A transaction that writes. Dropping it rolls it back.
 pub struct Write(pub(super) Transaction<'static, Postgres>);
@@ -45,13 +40,36 @@ pub struct Write(pub(super) Transaction<'static, Postgres>);
 pub struct Snapshot(pub(super) Transaction<'static, Postgres>);
 
 impl Store {
+    pub(super) async fn begin(&self, level: &str, first: &str) -> Result<Transaction<'static, Postgres>> {
+        let on_primary = if self.read_only { "" } else { ON_PRIMARY };
+        let begin =
+            format!("BEGIN ISOLATION LEVEL {level}; SET LOCAL search_path = {}; {on_primary} {first}", self.schema);
+        Ok(self.pool.begin_with(AssertSqlSafe(begin)).await?)
+    }
+
     pub async fn write(&self) -> Result<Write> {
-        Ok(Write(self.pool.begin_with(begin_write!("SELECT pg_advisory_xact_lock_shared(25204, 0)")).await?))
+        self.write_behind("pg_advisory_xact_lock_shared").await
     }
 
     /// Waits for other writers and keeps them out, for the rare write that cannot name its rows in advance.
     pub async fn write_alone(&self) -> Result<Write> {
-        Ok(Write(self.pool.begin_with(begin_write!("SELECT pg_advisory_xact_lock(25204, 0)")).await?))
+        self.write_behind("pg_advisory_xact_lock").await
+    }
+
+    async fn write_behind(&self, gate: &str) -> Result<Write> {
+        // The timeouts free the locks of a writer that has frozen or lost its network.
+        let first = format!(
+            "SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = '30s'; {BY_INDEX};
+             {DURABLY}; SELECT {gate}(25204, 0)"
+        );
+        self.begin("READ COMMITTED", &first).await.map(Write)
+    }
+
+    /// Fails if a write would, as on a full disk. It stores nothing: the rows spill to a small temporary file.
+    pub async fn probe_writing(&self) -> Result<()> {
+        let probe = "SET LOCAL work_mem = '64kB'; SELECT count(*) FROM generate_series(1, 10000);
+                     UPDATE settings SET edits = edits WHERE false";
+        Ok(self.begin("READ COMMITTED", probe).await?.rollback().await?)
     }
 
     /// Ends any writer that holds locks while stuck sending rows to a client that has stopped reading. No timeout of
@@ -67,15 +85,12 @@ impl Store {
 
     /// For reading whole tables.
     pub async fn snapshot(&self) -> Result<Snapshot> {
-        Ok(Snapshot(
-            self.pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off").await?,
-        ))
+        self.begin(READ_ONLY, "SET LOCAL jit = off").await.map(Snapshot)
     }
 
     /// For reading a few rows, often.
     pub async fn glimpse(&self) -> Result<Snapshot> {
-        let begin = concat!("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;", by_index!());
-        Ok(Snapshot(self.pool.begin_with(begin).await?))
+        self.begin(READ_ONLY, BY_INDEX).await.map(Snapshot)
     }
 }
 
@@ -90,6 +105,12 @@ impl Write {
             .execute(&mut *self.0)
             .await?;
         Ok(())
+    }
+
+    /// Whether this transaction got the sole right to mine outdated reviews.
+    pub async fn try_lock_remining(&mut self) -> Result<bool> {
+        let lock = sqlx::query_scalar("SELECT pg_try_advisory_xact_lock($1, 0)").bind(Lock::Remining as i32);
+        Ok(lock.fetch_one(&mut *self.0).await?)
     }
 
     pub async fn commit(self) -> Result<()> {

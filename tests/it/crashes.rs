@@ -11,6 +11,7 @@ use std::{
 };
 
 use betterstay::local_postgres::LocalPostgres;
+use itertools::Itertools;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
@@ -92,7 +93,8 @@ fn survives(kills: usize) {
     database.import_text(&data);
 
     let fresh = Database::new();
-    fresh.import(&[rows, acknowledged].concat());
+    let latest = acknowledged.into_iter().rev().unique_by(|post| post["id"].to_string());
+    fresh.import(&rows.into_iter().chain(latest).collect::<Vec<_>>());
     assert_eq!(database.profiles(), fresh.profiles());
     assert_same_answers(&app.answers(&["g0", "g1"]), &TestApp::on(&fresh).answers(&["g0", "g1"]), "after the kills");
 }

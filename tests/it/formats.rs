@@ -1,8 +1,8 @@
 //! What a release stored must open, whole, in every later one. These rows are schema version 1's, and never change.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::support::{Database, TestApp};
+use crate::support::{Database, Desk, TestApp, assert_ends};
 
 #[test]
 fn data_stored_at_schema_version_one_opens_and_can_be_subtracted() {
@@ -34,4 +34,104 @@ fn data_stored_at_schema_version_one_opens_and_can_be_subtracted() {
     app.delete(&format!("/reviews/{}", quote["review"].as_str().unwrap()));
     assert_eq!(database.profiles(), [""; 0]);
     assert_eq!(database.sql("SELECT count(*) FROM guest_profiles"), ["0"]);
+}
+
+const EXPORT: &str = include_str!("formats/version_1.jsonl");
+
+pub fn lived_in_at_version_one(database: &Database) {
+    database.migrate_to(1);
+    database.sql(include_str!("formats/version_1_lived_in.sql"));
+}
+
+/// Without what only a later version writes.
+fn records(export: &str) -> Vec<Value> {
+    let lines = export.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let mut records: Vec<_> = lines.filter(|line| line["type"] != "export" && line["type"] != "end").collect();
+    records.iter_mut().for_each(|line| _ = line.as_object_mut().unwrap().remove("former_values"));
+    records
+}
+
+#[test]
+fn a_database_and_an_export_of_version_one_open_whole_but_for_their_placeholders() {
+    let mut expected = records(EXPORT);
+    for record in &mut expected {
+        let absent: &[&str] = match (record["id"].as_str(), record["user"].as_str()) {
+            (Some("inn"), _) => &["price", "lat", "lon"],
+            (Some("future"), _) => &["date", "updated_at"],
+            (Some("unrated"), _) => &["rating"],
+            (_, Some("0" | "-1")) => &["user"],
+            _ => &[],
+        };
+        absent.iter().for_each(|field| _ = record.as_object_mut().unwrap().remove(*field).unwrap());
+    }
+    let (upgraded, restored) = (Database::new(), Database::new());
+    lived_in_at_version_one(&upgraded);
+    let app = TestApp::on(&upgraded);
+    assert!(restored.import_text(EXPORT).contains("left undated, as the date is in the future: 1"));
+    assert_eq!(records(&upgraded.run(&["export"])), expected);
+    assert_eq!(records(&restored.run(&["export"])), expected);
+    assert_eq!(upgraded.profiles(), restored.profiles());
+
+    // 4, 5, 1 and 5. Before, one "guest" had a single voice, and 0 was a rating.
+    assert_eq!(app.get("/hotels/inn")["rating"], 3.75);
+    assert_eq!(app.get("/cities")["items"][0], json!({"city": "Zürich", "hotels": 2, "reviews": 5}));
+    assert_eq!(app.patch("/reviews/unrated", json!({"hidden": true}))["hidden"], true, "though it is now empty");
+
+    upgraded.import_text(
+        &EXPORT.replace("\"hidden\":true", "\"hidden\":false").replace("\"active\":false", "\"active\":true"),
+    );
+    assert_eq!(
+        upgraded.sql("SELECT hidden, active FROM reviews r, hotels h WHERE (r.id, h.id) = ('hidden', 'shut')"),
+        ["t|f"]
+    );
+}
+
+#[test]
+fn a_database_of_version_one_is_exported_without_being_changed() {
+    let database = Database::new();
+    lived_in_at_version_one(&database);
+    let export = database.run(&["export"]);
+    assert_eq!(database.sql("SELECT max(version) FROM _sqlx_migrations"), ["1"]);
+    let ids =
+        |export: &str| records(export).iter().map(|it| [it["id"].clone(), it["hash"].clone()]).collect::<Vec<_>>();
+    assert_eq!(ids(&export), ids(EXPORT));
+    let (from_ours, from_theirs) = (Database::new(), Database::new());
+    from_ours.import_text(&export);
+    from_theirs.import_text(EXPORT);
+    assert_eq!(from_ours.run(&["export"]), from_theirs.run(&["export"]));
+}
+
+#[test]
+fn an_export_of_version_one_that_stops_in_mid_line_is_refused() {
+    let desk = Desk::with("cut.jsonl", &EXPORT[..EXPORT.len() / 2]);
+    desk.import("cut.jsonl", 1, "cut short");
+    assert_eq!(desk.reviews().len(), 0);
+}
+
+/// Version 1 imported that file for three hotels: without flags, with `--scale 10`, and with `--city`.
+#[test]
+fn ids_that_version_one_derived_match_whatever_the_flags() {
+    let desk = Desk::with("export.jsonl", EXPORT);
+    desk.import("export.jsonl", 0, "created");
+    let ids = || desk.database.sql("SELECT id FROM reviews ORDER BY id");
+    let before = ids();
+    for hotel in ["plain", "scaled", "placed"] {
+        let file = include_str!("formats/without_ids.jsonl").replace("own", hotel);
+        for flags in ["", "--scale 10", "--city Oslo", "--scale 100 --city Oslo", "--date-order day-first"] {
+            assert_ends(desk.pipe(flags, file.as_bytes()), 3, "line 1: this `id` was deleted");
+            assert_eq!(ids(), before, "{hotel} {flags}");
+        }
+    }
+}
+
+#[test]
+fn a_zero_of_version_one_stays_where_other_ratings_show_a_scale_that_has_one() {
+    let (upgraded, restored) = (Database::new(), Database::new());
+    lived_in_at_version_one(&upgraded);
+    upgraded.sql("UPDATE reviews SET rating = 0.5 WHERE id = 'hidden'");
+    upgraded.settle();
+    restored.import_text(&EXPORT.replace(r#""rating":1.0,"text":"The staff"#, r#""rating":0.5,"text":"The staff"#));
+    for database in [upgraded, restored] {
+        assert_eq!(database.sql("SELECT rating FROM reviews WHERE id = 'unrated'"), ["0"]);
+    }
 }

@@ -1,68 +1,16 @@
 //! `betterstay import`, from a file on disk to what the server answers.
 
-use std::{
-    io::Write,
-    process::{Output, Stdio},
-};
+use std::io::Write;
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::support::{Database, TestApp, items};
+use crate::support::{Desk, TestApp, assert_ends, gzipped, items};
 
 const SURVEY: &str = "Guest name;Score;Date;Liked;Disliked\n\
     Ann;9,0;13/04/2026;The breakfast was delicious.;No Negative\n\
     ;4;03/04/2026;;\n\
     ;4;03/04/2026;;\n\
     ;four?!;03/04/2026;;\n";
-
-/// A working directory and a database.
-struct Desk {
-    folder: TempDir,
-    database: Database,
-}
-
-impl Desk {
-    fn with(name: &str, content: &str) -> Self {
-        let desk = Self { folder: tempfile::tempdir().unwrap(), database: Database::new() };
-        desk.write(name, content);
-        desk
-    }
-
-    fn write(&self, name: &str, content: &str) {
-        std::fs::write(self.folder.path().join(name), content).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        std::fs::read_to_string(self.folder.path().join(name)).unwrap()
-    }
-
-    fn pipe(&self, args: &str, input: &[u8]) -> Output {
-        let mut command = self.database.command(&["import"]);
-        command.args(args.split_whitespace()).current_dir(self.folder.path());
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input).unwrap();
-        child.wait_with_output().unwrap()
-    }
-
-    /// Imports, and checks the exit status and that the output says something.
-    #[track_caller]
-    fn import(&self, args: &str, status: i32, says: &str) {
-        assert_ends(self.pipe(args, b""), status, says);
-    }
-
-    fn reviews(&self) -> Vec<Value> {
-        let lines = self.database.run(&["export"]);
-        let lines = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        lines.filter(|line| line["type"] == "review").collect()
-    }
-}
-
-#[track_caller]
-fn assert_ends(output: Output, status: i32, says: &str) {
-    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert!(output.status.code() == Some(status) && text.contains(says), "{}: {text}", output.status);
-}
 
 #[test]
 fn a_file_and_its_mended_rejects_go_in_once() {
@@ -103,13 +51,8 @@ fn one_ambiguous_file_stops_all_before_anything_is_written() {
 #[test]
 fn standard_input_may_be_any_format_and_gzipped() {
     let desk = Desk::with("hotels.csv", "id,name,city\nh,Seaview,Porto\n");
-    let mut gzipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    gzipped.write_all(br#"{"id": "r", "hotel": "h", "rating": 8}"#).unwrap();
-    assert_ends(
-        desk.pipe("--hotels hotels.csv --rating-scale 10 -", &gzipped.finish().unwrap()),
-        0,
-        "hotels: 1 created",
-    );
+    let gzipped = gzipped(r#"{"id": "r", "hotel": "h", "rating": 8}"#);
+    assert_ends(desk.pipe("--hotels hotels.csv --rating-scale 10 -", &gzipped), 0, "hotels: 1 created");
     assert_ends(desk.pipe("--hotel h", b"id,score\ns,8\n"), 0, "reviews: 1 created");
     assert_eq!(desk.reviews().iter().map(|review| review["rating"].clone()).collect::<Value>(), json!([4.0, 4.0]));
 }
@@ -133,6 +76,7 @@ fn a_cut_off_archive_is_a_failure() {
     let gzipped = gzipped.finish().unwrap();
     let desk = Desk::with("whole.jsonl", &lines);
     assert_ends(desk.pipe("-", &gzipped[..gzipped.len() / 2]), 1, "cut short");
+    assert_eq!(desk.reviews().len(), 0);
     desk.import("whole.jsonl", 0, "created");
     assert_eq!(desk.reviews().len(), 500);
 }

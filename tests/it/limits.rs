@@ -12,14 +12,14 @@ use serde_json::json;
 use crate::support::{Database, TestApp, eventually, review};
 
 /// Sends a request's head and promises a body, which keeps it in flight.
-fn begin(app: &TestApp, path: &str, body_bytes: usize) -> TcpStream {
+pub fn begin(app: &TestApp, path: &str, body_bytes: usize) -> TcpStream {
     let mut socket = TcpStream::connect(app.url.trim_start_matches("http://")).unwrap();
     let headers = "Host: localhost\r\nContent-Type: application/json\r\nConnection: close";
     write!(socket, "POST {path} HTTP/1.1\r\n{headers}\r\nContent-Length: {body_bytes}\r\n\r\n").unwrap();
     socket
 }
 
-fn reply(mut socket: TcpStream) -> String {
+pub fn reply(mut socket: TcpStream) -> String {
     let mut reply = String::new();
     socket.read_to_string(&mut reply).unwrap();
     reply

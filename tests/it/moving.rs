@@ -1,11 +1,13 @@
 //! Moving the data to another database, and sharing one with a newer release.
 
-use std::{path::Path, process::Command};
+use std::process::Command;
 
 use betterstay::local_postgres::LocalPostgres;
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Database, TestApp, assert_same_answers, eventually, review, synthetic};
+use crate::support::{
+    BINARY, Database, Desk, TestApp, assert_ends, assert_same_answers, eventually, gzipped, review, synthetic,
+};
 
 /// A service with edits, a hidden review and tombstones, and two of its guests.
 fn lived_in() -> (TestApp, [String; 2]) {
@@ -50,13 +52,43 @@ fn export_then_import_gives_the_same_answers() {
 }
 
 #[test]
+fn an_export_that_was_cut_short_is_refused_before_anything_is_written() {
+    let export = lived_in().0.database.run(&["export"]);
+    let lines: Vec<&str> = export.split_inclusive('\n').collect();
+    let (all, desk) = (lines.len(), Desk::with("whole.jsonl", &export));
+    for cut in [&lines[..1], &lines[..all / 2], &lines[..all - 3], &lines[..all - 1]].map(<[&str]>::concat) {
+        // As `export | gzip` leaves it: a sound archive of too little.
+        assert_ends(desk.pipe("--domain general -", &gzipped(&cut)), 1, "cut short");
+        assert_ends(desk.pipe("--dry-run -", cut.as_bytes()), 1, "cut short");
+        assert_ends(desk.pipe("-", (cut + &export).as_bytes()), 1, "cut short");
+    }
+    assert_ends(desk.pipe("-", &export.as_bytes()[..export.len() - 5]), 1, "cut short");
+    assert_ends(desk.pipe("-", [&lines[..9], &lines[10..]].concat().concat().as_bytes()), 1, "but holds");
+    assert_ends(desk.pipe("-", export.replacen("\"format\":2", "\"format\":3", 1).as_bytes()), 1, "a newer betterstay");
+    assert_eq!(desk.database.sql("SELECT domain, (SELECT count(*) FROM hotels) FROM settings"), ["hotels|0"]);
+
+    assert_ends(desk.pipe("-", lines[1..all / 2].concat().as_bytes()), 0, "created");
+    desk.import("whole.jsonl", 0, "created");
+    assert_eq!(desk.database.run(&["export"]), export);
+}
+
+#[test]
+fn an_export_that_loses_its_database_fails_and_cannot_be_restored() {
+    let database = lived_in().0.database.clone();
+    database.sql(&format!("ALTER DATABASE {} SET statement_timeout = '2s'", database.name()));
+    let _held = database.hold("LOCK tombstones");
+    let export = database.try_run(&["export"]);
+    assert!(export.stdout.len() > 10_000);
+    assert_ends(Desk::with("unused", "").pipe("-", &export.stdout), 1, "cut short");
+    assert_ends(export, 1, "the export is incomplete");
+}
+
+#[test]
 fn a_dump_restored_into_a_new_cluster_gives_the_same_answers() {
     let (app, guests) = lived_in();
-    let programs = app.database.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'").remove(0);
-    let [pg_dump, psql] = ["pg_dump", "psql"].map(|program| Path::new(&programs).join(program));
-    if !pg_dump.exists() {
+    let [Some(pg_dump), Some(psql)] = ["pg_dump", "psql"].map(|name| app.database.program(name)) else {
         return eprintln!("skipped: the Postgres inside the binary has no pg_dump");
-    }
+    };
     let cluster = LocalPostgres::throwaway(BINARY.as_ref()).unwrap();
     let (copy, dump) = (Database { url: cluster.url() }, tempfile::NamedTempFile::new().unwrap());
     let succeeds =

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Database, TestApp, items, review};
+use crate::support::{Database, TestApp, gzipped, items, review};
 
 fn counts(receipt: &Value) -> [u64; 4] {
     let rejected = items(&receipt["rejected"]).len() as u64;
@@ -115,7 +115,7 @@ fn a_deleted_review_comes_back_only_when_that_is_meant() {
     app.send("GET", "/reviews/r", "").refused(404, "`id`");
     app.send("POST", "/reviews", post.to_string()).refused(422, "deleted");
 
-    post["updated_at"] = json!("2200-01-01T00:00:00Z");
+    post["updated_at"] = json!(jiff::Timestamp::now() + jiff::SignedDuration::from_hours(2));
     assert_eq!(counts(&app.post("/reviews", post.clone())), [1, 0, 0, 0]);
     app.delete("/reviews/r");
     app.send("POST", "/reviews", post.to_string()).refused(422, "deleted");
@@ -180,4 +180,42 @@ fn another_domain_mines_the_stored_reviews_again() {
     crate::support::eventually("the server changes domain", || app.get("/topics")["total"] == 0);
     crate::support::eventually("features stand in", || app.get("/hotels/guitar")["pros"][0]["topic"] == "string");
     assert!(app.database.run(&["remine"]).starts_with("0 reviews"));
+}
+
+#[test]
+fn an_unknown_field_is_refused_in_a_patch_and_named_in_a_post() {
+    let app = TestApp::new();
+    let posts = json!([
+        {"id": "r", "hotel": "h", "rating": 4, "titel": "Good", "type": "review"},
+        {"id": "s", "hotel": "h", "rating": 4, "titel": "Good", "room": 12},
+    ]);
+    assert_eq!(app.post("/reviews", posts)["ignored"], json!(["titel", "room"]));
+    assert_eq!(app.post("/hotels", json!({"id": "h", "activ": false}))["ignored"], json!(["activ"]));
+    assert_eq!(app.post("/analyze", json!({"txet": "Good", "rating": 4}))["ignored"], json!(["txet"]));
+    assert_eq!(app.post("/reviews", app.get("/reviews/r")).get("ignored"), None);
+
+    app.send("PATCH", "/reviews/r", r#"{"title": "Changed", "hiden": true}"#).refused(422, "`hiden`");
+    assert_eq!(app.get("/reviews/r").get("title"), None);
+    assert_eq!(app.patch("/reviews/r", app.get("/reviews/r"))["rating"], 4.0, "what is read can be patched back");
+}
+
+#[test]
+fn a_gzipped_body_is_decoded_under_the_same_limits() {
+    let app = TestApp::new();
+    let (plain, stated) = (app.header("content-type", "application/x-ndjson"), app.header("content-encoding", "gzip"));
+    let line = |id| format!("{}\n", review(id, "h", 4, "Fine."));
+    assert_eq!(counts(&stated.send("POST", "/reviews", gzipped(line("a") + &line("b"))).body), [2, 0, 0, 0]);
+    assert_eq!(
+        counts(&plain.send("POST", "/reviews", [gzipped(line("c")), gzipped(line("d"))].concat()).body),
+        [2, 0, 0, 0]
+    );
+    assert_eq!(stated.send("PATCH", "/reviews/a", gzipped(r#"{"hidden": true}"#)).body["hidden"], true);
+
+    let whole = gzipped(line("e") + &line("f"));
+    stated.send("POST", "/reviews", &whole[..whole.len() - 4]).refused(400, "gzip");
+    stated
+        .send("POST", "/reviews", gzipped(line("g") + &" ".repeat(betterstay::limits::BODY_BYTES)))
+        .refused(413, "bytes");
+    plain.header("content-encoding", "br").send("POST", "/reviews", line("h")).refused(415, "`Content-Encoding`");
+    assert_eq!(app.get("/reviews")["total"], 4);
 }

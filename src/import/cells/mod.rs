@@ -6,4 +6,9 @@ mod text;
 
 pub use date::{DateOrder, WrittenDate, date};
 pub use number::{Rating, amount, decimal, rating, scale_in_name};
-pub use text::{flag, fold, id, is_anonymous, is_display_name, is_missing, is_prose, label, language, list, prose};
+pub use text::{flag, id, is_display_name, is_prose, label, language, list, prose};
+
+pub use crate::record::{
+    fold,
+    placeholder::{is_anonymous, is_missing},
+};

@@ -4,34 +4,10 @@ use std::{borrow::Cow, sync::LazyLock};
 
 use itertools::Itertools;
 use regex::{Captures, Regex};
-use unicode_normalization::{UnicodeNormalization, char::is_combining_mark, is_nfc};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-/// What programs and spreadsheets write for no value.
-const MISSING: &[&str] = &[
-    "",
-    "-",
-    "--",
-    "–",
-    "—",
-    "n/a",
-    "n.a.",
-    "na",
-    "#n/a",
-    "<na>",
-    "nan",
-    "nat",
-    "null",
-    "\\n",
-    "none",
-    "undefined",
-    "no rating",
-    "not rated",
-    "unrated",
-    "#name?",
-    "#value!",
-    "#ref!",
-    "#div/0!",
-];
+use crate::record::placeholder::{is_anonymous, is_missing, phrase};
+
 /// What sites write where the guest wrote nothing.
 const NO_TEXT: &[&str] = &[
     "n a",
@@ -50,52 +26,6 @@ const NO_TEXT: &[&str] = &[
     "this guest did not leave comments",
     "the user didn t write a review and has left just a rating",
 ];
-/// What sites write where they do not name the guest.
-const NO_GUEST: &[&str] = &[
-    "0",
-    "anonymous",
-    "anon",
-    "anonym",
-    "anonyme",
-    "anonimo",
-    "anoniem",
-    "unknown",
-    "deleted",
-    "guest",
-    "traveler",
-    "traveller",
-    "customer",
-    "verified traveler",
-    "verified traveller",
-    "tripadvisor member",
-    "tripadvisor reviewer",
-    "google user",
-    "amazon customer",
-];
-const PLACEHOLDER_BYTES: usize = 80;
-
-/// Lower case and without accents.
-pub fn fold(text: &str) -> String {
-    // Only Latin and Cyrillic marks go: Japanese ones make another word.
-    let is_accent = |mark: char| is_combining_mark(mark) && mark < '\u{370}';
-    let unmarked = text.nfkd().filter(|&letter| !is_accent(letter) || letter == '\u{306}').nfc();
-    unmarked.flat_map(char::to_lowercase).collect::<String>().replace('ß', "ss").replace('ł', "l").replace('ı', "i")
-}
-
-/// The folded words of a short text, or None for a longer one.
-fn phrase(text: &str) -> Option<String> {
-    (text.len() <= PLACEHOLDER_BYTES)
-        .then(|| fold(text).split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).join(" "))
-}
-
-pub fn is_missing(cell: &str) -> bool {
-    MISSING.iter().any(|missing| cell.eq_ignore_ascii_case(missing))
-}
-
-pub fn is_anonymous(guest: &str) -> bool {
-    phrase(guest).is_some_and(|guest| NO_GUEST.contains(&guest.strip_prefix("a ").unwrap_or(&guest)))
-}
-
 /// Whether it reads as "John" or "Mary S.", which many share, and not as an account's id.
 pub fn is_display_name(cell: &str) -> bool {
     let is_id_like = cell.contains(|letter: char| letter.is_numeric() || "_@".contains(letter));

@@ -102,7 +102,7 @@ impl Field {
                 (WRITTEN, DATE | REVIEW | PREFIX),
                 (DATE, RATING | PREFIX),
                 (STAY, DATE | REVIEW),
-                (UPDATED, DATE | REVIEW),
+                (UPDATED, DATE | REVIEW | HOTEL),
             ],
             Self::Title => &[(REVIEW | TITLE, ANYONE | PREFIX), (TITLE, TEXT | PREFIX)],
             Self::Text => &[
@@ -116,7 +116,7 @@ impl Field {
             Self::Disliked => &[(DISLIKED, OPINION), (NOT | LIKED, OPINION)],
             Self::Lang => &[(LANG, REVIEW | TEXT | ID)],
             Self::Hidden => &[(HIDDEN, REVIEW)],
-            Self::UpdatedAt => &[(UPDATED, DATE | REVIEW)],
+            Self::UpdatedAt => &[(UPDATED, DATE | REVIEW | HOTEL)],
         }
     }
 }

@@ -26,7 +26,7 @@ const REVIEW_FIELDS: &[Field] = {
 };
 const HOTEL_FIELDS: &[Field] = {
     use Field::*;
-    &[Hotel, HotelName, Address, City, Lat, Lon, Price, Tags, Active]
+    &[Hotel, HotelName, Address, City, Lat, Lon, Price, Tags, Active, UpdatedAt]
 };
 const LODGING_WORDS: [&str; 9] =
     ["hotel", "hostel", "hostal", "inn", "resort", "suites", "motel", "lodge", "apartments"];

@@ -18,10 +18,16 @@ pub fn rows(item: Item, kind: Kind) -> Vec<Row> {
     let fault = match value {
         Ok(value @ (Value::Object(_) | Value::Array(_))) => {
             let mut found = Vec::new();
-            spread(&unkeyed(value, kind), "", &Cells::new(), kind, &mut found);
+            let value = unkeyed(value, kind);
+            spread(&value, "", &Cells::new(), kind, &mut found);
             let several = found.len() > 1;
+            let mut object = match value {
+                Value::Object(object) if !several => Some(object),
+                _ => None,
+            };
             let place = |entry| if several { Place::Within(Box::new(place.clone()), entry) } else { place.clone() };
-            return (1..).zip(found).map(|(entry, cells)| Row::of_cells(place(entry), cells)).collect();
+            let row = |(entry, cells)| Row { object: object.take(), ..Row::of_cells(place(entry), cells) };
+            return (1..).zip(found).map(row).collect();
         }
         Ok(other) => {
             return vec![Row {

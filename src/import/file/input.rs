@@ -2,8 +2,10 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, Cursor, Read},
+    io::{self, BufRead, BufReader, Read},
+    os::unix::fs::FileExt,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -12,8 +14,6 @@ use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use indicatif::ProgressBar;
-use parking_lot::Mutex;
-use tempfile::{NamedTempFile, TempPath};
 
 pub const HEAD_BYTES: u64 = 1 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
@@ -23,20 +23,26 @@ const TELLING_LINES: usize = 2000;
 type Bytes = Box<dyn Read + Send>;
 pub type Text = Box<dyn BufRead + Send>;
 
+/// It can be read any number of times.
 pub enum Input {
     File(PathBuf),
-    /// It can be read once. Its start is kept, to be looked at first.
-    Pipe {
-        start: Vec<u8>,
-        rest: Mutex<Option<Bytes>>,
-    },
-    Spooled(TempPath),
+    /// A copy of what came down a pipe. It has no name, so it goes with the process however that ends.
+    Spooled(Arc<File>),
+}
+
+/// Reads from a position of its own, which a duplicated `File` would share.
+struct SpoolReader(Arc<File>, u64);
+
+impl Read for SpoolReader {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read_at(buffer, self.1).inspect(|&read| self.1 += read as u64)
+    }
 }
 
 impl Input {
     /// Opens a path, where `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut rest: Bytes = if path == "-" {
+        let mut pipe: Bytes = if path == "-" {
             Box::new(io::stdin())
         } else {
             let file = File::open(path)?;
@@ -47,40 +53,26 @@ impl Input {
             }
             Box::new(file)
         };
-        let mut start = Vec::new();
-        rest.by_ref().take(HEAD_BYTES).read_to_end(&mut start)?;
-        Ok(Self::Pipe { start, rest: Mutex::new(Some(rest)) })
+        let mut copy = tempfile::tempfile().context("cannot make a temporary file to hold it; set TMPDIR")?;
+        io::copy(&mut pipe, &mut copy)
+            .context("cannot copy it to a temporary file; set TMPDIR to a folder with room")?;
+        Ok(Self::Spooled(copy.into()))
     }
 
-    /// Makes it readable any number of times.
-    pub fn spool(&mut self) -> Result<()> {
-        if let Self::Pipe { .. } = self {
-            let mut file = NamedTempFile::new().context("cannot make a temporary file to hold it; set TMPDIR")?;
-            io::copy(&mut self.stored()?, &mut file).context("cannot copy it to a temporary file")?;
-            *self = Self::Spooled(file.into_temp_path());
-        }
-        Ok(())
-    }
-
-    /// Its size as stored, which a pipe does not know.
-    pub fn size(&self) -> Option<u64> {
+    /// Its size as stored.
+    pub fn size(&self) -> u64 {
         let metadata = match self {
             Self::File(path) => path.metadata(),
-            Self::Spooled(path) => path.metadata(),
-            Self::Pipe { .. } => return None,
+            Self::Spooled(file) => file.metadata(),
         };
-        Some(metadata.ok()?.len())
+        metadata.map_or(0, |metadata| metadata.len())
     }
 
-    /// The start of [`Self::text`], without using a pipe up.
+    /// The start of [`Self::text`].
     pub fn head(&self, encoding: Option<&'static Encoding>) -> Result<Vec<u8>> {
-        let stored = match self {
-            Self::Pipe { start, .. } => Box::new(Cursor::new(start.clone())),
-            _ => self.stored()?,
-        };
         let mut head = Vec::new();
-        // A pipe's start may end inside the gzip stream. Real damage is met again when the rows are read.
-        match decoded(unzipped(stored)?, encoding).take(HEAD_BYTES).read_to_end(&mut head) {
+        // Damage further in is met again, with its line, when the rows are read.
+        match decoded(unzipped(self.stored()?)?, encoding).take(HEAD_BYTES).read_to_end(&mut head) {
             Err(error) if head.is_empty() => Err(error).context("it is damaged"),
             _ => Ok(head),
         }
@@ -111,10 +103,7 @@ impl Input {
     fn stored(&self) -> Result<Bytes> {
         Ok(match self {
             Self::File(path) => Box::new(File::open(path)?),
-            Self::Spooled(path) => Box::new(File::open(path)?),
-            Self::Pipe { start, rest } => {
-                Box::new(Cursor::new(start.clone()).chain(rest.lock().take().context("a pipe can be read only once")?))
-            }
+            Self::Spooled(file) => Box::new(SpoolReader(file.clone(), 0)),
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use std::{fmt, sync::Arc};
 
+use serde_json::{Map, Value};
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     Line(u64),
@@ -30,17 +32,19 @@ pub struct Row {
     pub cells: Vec<(Arc<str>, String)>,
     /// The JSON as written, for a row that was not split into cells.
     pub json: Vec<u8>,
+    /// The JSON object that it is, which another import may have read in another way.
+    pub object: Option<Map<String, Value>>,
     /// Why the cells cannot be trusted.
     pub fault: Option<String>,
 }
 
 impl Row {
     pub fn of_cells(place: Place, cells: Vec<(Arc<str>, String)>) -> Self {
-        Self { place, cells, json: Vec::new(), fault: None }
+        Self { place, cells, json: Vec::new(), object: None, fault: None }
     }
 
     pub fn of_json(place: Place, json: Vec<u8>) -> Self {
-        Self { place, cells: Vec::new(), json, fault: None }
+        Self { place, cells: Vec::new(), json, object: None, fault: None }
     }
 
     /// The text in a column, unless there is none.

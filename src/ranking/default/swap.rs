@@ -2,13 +2,12 @@
 //! fall to nought, so that they leave a search in another city alone.
 
 use super::{Query, Signal, Signals, Traits};
+use crate::catalog::AREA_KM;
 
 /// Within this distance, a little further hardly matters.
 const WALK_KM: f64 = 1.0;
 /// From here on, everywhere is equally far.
-const FAR_KM: f64 = 50.0;
-/// Of latitude, which rules out most of the world without trigonometry.
-const KM_PER_DEGREE: f64 = 111.0;
+const FAR_KM: f64 = AREA_KM;
 /// The distance taken for a hotel of the same city that has no position.
 const ACROSS_TOWN_KM: f64 = 3.0;
 /// Prices within this log ratio are the same to a guest, and the reward is gone at the second.
@@ -31,17 +30,18 @@ impl<'a> Swap<'a> {
     }
 
     pub fn measure(&self, hotel: &Traits, values: &mut Signals) {
-        let same_city = self.original.city == hotel.city;
+        let same_city = hotel.city.is_some() && self.original.city == hotel.city;
+        // As with goods, which are nowhere. Their prices can still be compared.
+        let both_unplaced = [self.original, hotel].iter().all(|it| it.city.is_none() && it.position.is_none());
         let km = match self.original.position.zip(hotel.position) {
-            Some((from, to)) if (from.lat - to.lat).abs() * KM_PER_DEGREE > FAR_KM => FAR_KM,
-            Some((from, to)) => from.km_to(to),
+            Some((from, to)) => from.km_within(to, FAR_KM).unwrap_or(FAR_KM),
             None if same_city && self.original.position.is_some() => ACROSS_TOWN_KM,
             None => FAR_KM,
         };
         if km < FAR_KM {
             values[Signal::Nearby] = (((FAR_KM + WALK_KM) / (km + WALK_KM)) as f32).ln();
         }
-        if let Some(ours) = self.original.price.log().filter(|_| same_city || km < FAR_KM) {
+        if let Some(ours) = self.original.price.log().filter(|_| same_city || both_unplaced || km < FAR_KM) {
             let gap = hotel.price.gap(ours).clamp(SAME_PRICE, OTHER_PRICE);
             values[Signal::SwapPrice] = self.price_pull * (OTHER_PRICE - gap);
         }

@@ -1,6 +1,6 @@
 //! All that the ranker needs of one hotel, worked out once from its counts and the model.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, num::NonZeroU64};
 
 use foldhash::quality::FixedState;
 
@@ -49,7 +49,7 @@ impl Price {
 /// It repeats the hotel's city and position, so that scoring a large pool reads one stretch of memory for each.
 pub struct Traits {
     /// A hash of its city's key.
-    pub(super) city: u64,
+    pub(super) city: Option<NonZeroU64>,
     pub(super) position: Option<Position>,
     pub(super) style: Style,
     pub(super) chains: Chains,
@@ -76,7 +76,7 @@ impl Traits {
         let credit = BENEFIT_OF_THE_DOUBT * market.log_praise.exp() * model.markets.unseen(profile, &model.priors);
         let (style, regulars) = model.styles.of_hotel(profile, &hotel.city_key);
         Self {
-            city: FixedState::default().hash_one(&hotel.city_key),
+            city: hotel.has_city().then(|| NonZeroU64::MIN | FixedState::default().hash_one(&hotel.city_key)),
             position: hotel.info.position(),
             style,
             chains: model.styles.vocabulary.chains_of(profile),

@@ -2,6 +2,7 @@
 
 use std::{
     io::Write,
+    path::PathBuf,
     process::{Command, Output},
     sync::{
         LazyLock,
@@ -11,7 +12,10 @@ use std::{
 
 use betterstay::local_postgres::LocalPostgres;
 use serde_json::Value;
-use sqlx::{AssertSqlSafe, Connection, PgConnection, Row};
+use sqlx::{
+    AssertSqlSafe, Connection, PgConnection, Row,
+    postgres::{PgConnectOptions, PgSslMode},
+};
 use tokio::runtime::Runtime;
 
 use super::BINARY;
@@ -34,15 +38,38 @@ impl Database {
 
     fn connect(&self) -> (PgConnection, Runtime) {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        (runtime.block_on(PgConnection::connect(&self.url)).unwrap(), runtime)
+        let options = self.url.parse::<PgConnectOptions>().unwrap().ssl_mode(PgSslMode::Disable);
+        let options = options.options([("search_path", "betterstay,public")]);
+        (runtime.block_on(PgConnection::connect_with(&options)).unwrap(), runtime)
     }
 
     /// Runs SQL, and gives each row's columns as text with `|` between them.
     pub fn sql(&self, sql: &str) -> Vec<String> {
+        self.try_sql(sql).unwrap()
+    }
+
+    pub fn try_sql(&self, sql: &str) -> sqlx::Result<Vec<String>> {
         let (mut connection, runtime) = self.connect();
-        let rows = runtime.block_on(sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection)).unwrap();
+        let rows = runtime.block_on(sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection))?;
         let cell = |row: &sqlx::postgres::PgRow, at| row.get_unchecked::<Option<String>, _>(at).unwrap_or_default();
-        rows.iter().map(|row| (0..row.len()).map(|at| cell(row, at)).collect::<Vec<_>>().join("|")).collect()
+        Ok(rows.iter().map(|row| (0..row.len()).map(|at| cell(row, at)).collect::<Vec<_>>().join("|")).collect())
+    }
+
+    pub fn name(&self) -> &str {
+        self.url.rsplit('/').next().unwrap()
+    }
+
+    /// Makes a role with no privileges, named after the database. Gives its name, and the database as that role.
+    pub fn with_role(&self, purpose: &str) -> (String, Self) {
+        let role = format!("{}_{purpose}", self.name());
+        self.sql(&format!("CREATE ROLE {role} LOGIN"));
+        (role.clone(), Self { url: self.url.replacen("postgres@", &format!("{role}@"), 1) })
+    }
+
+    /// One of the programs that came with its Postgres, unless that is the one inside the binary.
+    pub fn program(&self, name: &str) -> Option<PathBuf> {
+        let folder = PathBuf::from(self.sql("SELECT setting FROM pg_config WHERE name = 'BINDIR'").remove(0));
+        folder.join("pg_dump").exists().then(|| folder.join(name))
     }
 
     /// Gives it the schema as an earlier release left it.
@@ -78,6 +105,14 @@ impl Database {
         let output = self.try_run(args);
         assert!(output.status.success(), "{args:?}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Runs a command that must fail, and gives its complaint.
+    #[track_caller]
+    pub fn refusal(&self, args: &[&str]) -> String {
+        let output = self.try_run(args);
+        assert_eq!(output.status.code(), Some(1), "{args:?}: {}", String::from_utf8_lossy(&output.stdout));
+        String::from_utf8(output.stderr).unwrap()
     }
 
     /// Imports JSON Lines, which must all be taken.

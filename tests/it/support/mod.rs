@@ -2,6 +2,7 @@
 
 mod client;
 mod database;
+mod desk;
 mod observed;
 mod proxy;
 mod server;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 
 pub use client::Client;
 pub use database::Database;
+pub use desk::{Desk, assert_ends};
 pub use observed::assert_same_answers;
 pub use proxy::{Link, Proxy};
 use serde_json::{Value, json};
@@ -33,6 +35,17 @@ pub fn synthetic(reviews: usize) -> String {
     let reviews = reviews.to_string();
     let args = ["synth", "--seed", "7", "--hotels", "8", "--guests", "60", "--reviews", &reviews];
     String::from_utf8(std::process::Command::new(BINARY).args(args).output().unwrap().stdout).unwrap()
+}
+
+/// A time that is later than all that the test has done so far.
+pub fn just_now() -> String {
+    jiff::Timestamp::now().to_string()
+}
+
+pub fn gzipped(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    std::io::Write::write_all(&mut encoder, bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
 }
 
 /// The hotel ids of an answer, in order.

@@ -3,7 +3,7 @@
 use std::{
     io::{BufRead, BufReader},
     ops::Deref,
-    process::{Child, Stdio},
+    process::{Child, Command, Stdio},
     sync::{Arc, Mutex},
 };
 
@@ -37,22 +37,37 @@ impl TestApp {
     }
 
     pub fn with(database: &Database, flags: &[&str]) -> Self {
-        let mut command = database.command(&["serve", "--listen", "127.0.0.1:0", "--connections", "4"]);
-        let process = command.args(flags).stderr(Stdio::piped()).spawn().unwrap();
+        Self::starting(database, Self::command(database).args(flags)).once_it_logs("ready")
+    }
+
+    pub fn command(database: &Database) -> Command {
+        database.command(&["serve", "--listen", "127.0.0.1:0", "--connections", "4"])
+    }
+
+    /// It answers nothing yet.
+    pub fn starting(database: &Database, command: &mut Command) -> Self {
+        let process = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut app = Self { database: database.clone(), process, client: Client::new(""), log: Arc::default() };
         let (log, stderr) = (app.log.clone(), BufReader::new(app.process.stderr.take().unwrap()));
         std::thread::spawn(move || {
             stderr.lines().map_while(Result::ok).for_each(|line| log.lock().unwrap().extend([&line, "\n"]));
         });
-        let url = |log: &str| {
+        app
+    }
+
+    /// Waits for the line that says it is `loading`, or `ready`.
+    pub fn once_it_logs(mut self, message: &str) -> Self {
+        let event = |log: &str, message: &str| {
             let mut events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-            events.find(|event| event["message"] == "ready").map(|event| event["url"].as_str().unwrap().to_owned())
+            events.find(|event| event["message"] == message)
         };
         eventually("the server starts or fails", || {
-            url(&app.log()).is_some() || app.process.try_wait().unwrap().is_some()
+            event(&self.log(), message).is_some() || self.process.try_wait().unwrap().is_some()
         });
-        app.client = Client::new(&url(&app.log()).unwrap_or_else(|| panic!("the server did not start: {}", app.log())));
-        app
+        let address = event(&self.log(), message).and(event(&self.log(), "loading"));
+        let address = address.unwrap_or_else(|| panic!("the server did not start: {}", self.log()));
+        self.client = Client::new(&format!("http://{}", address["address"].as_str().unwrap()));
+        self
     }
 
     pub fn signal(&self, signal: Signal) {

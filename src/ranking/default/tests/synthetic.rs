@@ -44,7 +44,7 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 
 /// The top three of the city that `place` is in.
 fn top(query: Query<'_>, place: &Hotel) -> impl Iterator<Item = &'static Hotel> + use<> {
-    ranked(&SITE.catalog, query, SITE.catalog.neighbours_of(place).hotels()).into_iter().take(3)
+    ranked(&SITE.catalog, query, SITE.catalog.neighbours_of(place).into_iter()).into_iter().take(3)
 }
 
 /// The mean of `measure` over the top alternatives on every hotel's page.

@@ -1,5 +1,7 @@
 //! The work that follows writes: folding changes into profiles, pruning the feed and refitting the model.
 
+pub mod outdated;
+
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -31,7 +33,7 @@ pub async fn settle(store: &Store) -> Result<Option<i64>> {
     store.prune().await?;
     let corpus = async {
         let mut snapshot = store.snapshot().await?;
-        Ok((Arc::new(snapshot.domain().await?), snapshot.listings(None).await?))
+        Ok((snapshot.miner().await?.domain().clone(), snapshot.listings(None).await?))
     };
     refit(store, |stale| stale.edits > 0 || stale.age.is_none(), corpus).await
 }
@@ -54,6 +56,7 @@ pub async fn run(replica: Arc<Replica>) {
             refit_if_due(&replica).await
         };
         if let Err(error) = replica.while_reachable(within(LONGEST_ROUND, round)).await.flatten() {
+            replica.note_failure(&error);
             tracing::warn!(%error, "upkeep will be tried again");
         }
         // Upkeep takes a small share of the machine, however much is being written.

@@ -1,4 +1,6 @@
-//! `betterstay import`: understands every file first, then loads them or, in a dry run, only reads them.
+//! `betterstay import`: understands and checks every file, then loads them or, in a dry run, only reads them.
+
+mod check;
 
 use std::{
     io::{self, BufWriter, IsTerminal, Write},
@@ -11,11 +13,18 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 
-use super::database::{DatabaseArgs, DomainArgs};
+use check::Check;
+
+use super::{
+    database::DatabaseArgs,
+    domain::{DomainArgs, remine},
+};
 use crate::{
-    import::{Change, Kind, Options, Receipt, Rejects, Report, Source},
+    import::{Change, Kind, KnownIds, Options, Receipt, Rejects, Report, Source},
     ingest::{Line, Outcome, Record, bulk},
+    mining::Miner,
     record::{HotelInfo, RatingScale},
+    store::Store,
     upkeep,
 };
 
@@ -42,6 +51,9 @@ pub struct Args {
     /// Where to write rejected rows [default: NAME.rejects.csv or NAME.rejects.jsonl, in the working directory]
     #[arg(long, value_name = "FILE")]
     rejects: Option<PathBuf>,
+    /// Overwrite a review that has the same id, even if it is of another hotel or guest
+    #[arg(long)]
+    replace: bool,
     /// The site's best rating, for JSON in betterstay's own shape that states no `scale`
     #[arg(long, env = "BETTERSTAY_RATING_SCALE", default_value = "5", value_name = "BEST")]
     rating_scale: RatingScale,
@@ -57,8 +69,9 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     let sources = args.sources()?;
     sources.iter().for_each(|source| args.say(source));
     let reports = sources.iter().enumerate().map(|(index, source)| Report::new(source, args.rejects(source, index)));
-    let reading = Reading { sources: &sources, reports: Mutex::new(reports.collect()), failure: Mutex::default() };
-    let done = if args.is_dry() { rehearse(&args, &reading) } else { load(&args, &reading).await };
+    let reading =
+        Reading { args: &args, sources: &sources, reports: Mutex::new(reports.collect()), failure: Mutex::default() };
+    let done = if args.is_dry() { rehearse(&args, &reading).await } else { load(&args, &reading).await };
 
     let done = reading.failure.into_inner().map_or(done, Err);
     let mut reports = reading.reports.into_inner();
@@ -117,6 +130,7 @@ impl Args {
 
 /// The files being read, and the account of each.
 struct Reading<'a> {
+    args: &'a Args,
     sources: &'a [Source],
     reports: Mutex<Vec<Report>>,
     /// What ended the reading early.
@@ -124,15 +138,30 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    async fn check(&self, store: Option<&Store>, progress: &ProgressBar) -> Result<Vec<KnownIds>> {
+        let check = Check::new(store, self.args.rating_scale, self.args.replace).await?;
+        check.run(self.sources, progress).await.context("nothing was stored")
+    }
+
     /// The valid records, each tagged with the index of its file. The others go straight to the reports.
-    fn records(&self, progress: &ProgressBar) -> impl Iterator<Item = ((usize, Receipt), Record)> + Send {
+    fn records(
+        &self,
+        known: Vec<KnownIds>,
+        progress: &ProgressBar,
+    ) -> impl Iterator<Item = ((usize, Receipt), Record)> + Send {
         let files = self.sources.iter().enumerate();
         files
             .flat_map(|(file, source)| source.entries(progress).map(move |entry| (file, entry)))
             .map_while(|(file, entry)| Some((file, entry.map_err(|error| *self.failure.lock() = Some(error)).ok()?)))
             .fuse()
-            .filter_map(|(file, entry)| match entry.record {
-                Ok(record) => Some(((file, entry.receipt), record)),
+            .filter_map(move |(file, mut entry)| match entry.record {
+                Ok(mut record) => {
+                    if let Record::Review(post) = &mut record {
+                        known[file].rename(&mut entry.receipt, &mut post.review, self.args.rating_scale);
+                        post.may_reassign = self.args.replace || entry.receipt.has_made_id();
+                    }
+                    Some(((file, entry.receipt), record))
+                }
                 Err(invalid) => {
                     self.reports.lock()[file].reject(&entry.receipt, &invalid.0);
                     None
@@ -141,13 +170,11 @@ impl Reading<'_> {
     }
 
     fn progress_bar(&self) -> Result<ProgressBar> {
-        let (bar, template) = match self.sources.iter().map(Source::size).sum() {
-            Some(bytes) => (ProgressBar::new(bytes), "{spinner} {bar:30} {percent}% {msg}, {eta} left"),
-            None => (ProgressBar::no_length(), "{spinner} {bytes} read, {msg}"),
-        };
-        let bar = bar.with_style(ProgressStyle::with_template(template)?).with_finish(ProgressFinish::AndClear);
+        let style = ProgressStyle::with_template("{spinner} {bar:30} {percent}% {msg}, {eta} left")?;
+        let bar = ProgressBar::new(self.sources.iter().map(Source::size).sum());
+        let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(100));
-        Ok(bar.with_message("0 records"))
+        Ok(bar.with_message("checking"))
     }
 }
 
@@ -155,15 +182,22 @@ impl Reading<'_> {
 async fn load(args: &Args, reading: &Reading<'_>) -> Result<String> {
     let started = Instant::now();
     let database = args.database.open().await?;
-    args.domain.apply(&database.store).await?;
     let progress = reading.progress_bar()?;
+    let known = reading.check(Some(&database.store), &progress).await?;
+    args.domain.store(&database.store).await?;
+    progress.reset();
+    progress.set_message("0 records");
     let mut records = 0_u64;
-    let loaded = bulk::load(&database.store, reading.records(&progress), |(file, receipt), outcome| {
+    let loaded = bulk::load(&database.store, reading.records(known, &progress), |(file, receipt), outcome| {
         let report = &mut reading.reports.lock()[file];
         match outcome {
             Outcome::Created => report.accept(&receipt, Change::Created),
             Outcome::Updated => report.accept(&receipt, Change::Updated),
             Outcome::Unchanged => report.accept(&receipt, Change::Unchanged),
+            Outcome::Replayed { kept, changed } => {
+                report.accept(&receipt, if changed { Change::Updated } else { Change::Unchanged });
+                report.note_kept(&receipt, &kept);
+            }
             Outcome::Rejected(invalid) => report.reject(&receipt, &invalid.0),
         }
         records += 1;
@@ -172,6 +206,11 @@ async fn load(args: &Args, reading: &Reading<'_>) -> Result<String> {
         }
     });
     loaded.await.context("the import was cut short; running it again is safe")?;
+    drop(progress);
+    if database.store.glimpse().await?.miner_revision().await? == Miner::REVISION {
+        remine(&database.store).await.context("the rows are in, but older ones are still to be mined again")?;
+    }
+    let progress = reading.progress_bar()?;
     progress.set_style(ProgressStyle::with_template("{spinner} fitting the models")?);
     let fitted =
         match upkeep::settle(&database.store).await.context("the rows are in, but the models are not fitted")? {
@@ -181,10 +220,11 @@ async fn load(args: &Args, reading: &Reading<'_>) -> Result<String> {
     Ok(format!("Done in {:.1} s, with {fitted}.", started.elapsed().as_secs_f64()))
 }
 
-fn rehearse(args: &Args, reading: &Reading<'_>) -> Result<String> {
+async fn rehearse(args: &Args, reading: &Reading<'_>) -> Result<String> {
+    let known = reading.check(None, &ProgressBar::hidden()).await?;
     let mut output = BufWriter::new(io::stdout());
     let mut shown = vec![0; reading.sources.len()];
-    for ((file, receipt), record) in reading.records(&ProgressBar::hidden()) {
+    for ((file, receipt), record) in reading.records(known, &ProgressBar::hidden()) {
         reading.reports.lock()[file].accept(&receipt, Change::Valid);
         if args.print || shown[file] < SHOWN_RECORDS {
             shown[file] += 1;

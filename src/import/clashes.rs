@@ -1,0 +1,85 @@
+//! Finding the ids in an import that already belong to other reviews, before it can overwrite them.
+
+use std::{hash::BuildHasher, mem};
+
+use anyhow::{Result, bail};
+use foldhash::{HashMap, quality::FixedState};
+
+use super::{Receipt, Source, file::Place};
+use crate::{
+    ingest::{Identity, Match},
+    record::Review,
+};
+
+/// With nothing else to go by, a few changed texts are edits. This many, in most of the rows, are other reviews.
+const MIN_REWORDED: u64 = 5;
+
+#[derive(Default)]
+pub struct Clashes {
+    /// By a hash of its id, each review so far and the number of its file.
+    earlier: HashMap<u64, (Identity, u32)>,
+    file: u32,
+    found: Found,
+}
+
+/// In the current file.
+#[derive(Default)]
+struct Found {
+    /// Rows whose id is taken, by the same review or another.
+    taken: u64,
+    reassigned: Rows,
+    redated: Rows,
+    reworded: Rows,
+}
+
+#[derive(Default)]
+struct Rows {
+    count: u64,
+    /// With whether its id was taken earlier in the same file.
+    first: Option<(Place, bool)>,
+}
+
+impl Clashes {
+    /// `stored` is the review that has its id in the database, if one does.
+    pub fn add(&mut self, receipt: &Receipt, review: &Review, stored: Option<Identity>) {
+        let identity = Identity::of(review);
+        let earlier = self.earlier.insert(FixedState::default().hash_one(&review.id), (identity, self.file));
+        let others =
+            earlier.map(|(other, file)| (other, file == self.file)).into_iter().chain(stored.map(|it| (it, false)));
+        let matches = others.map(|(other, in_this_file)| (other.matched_by(identity), in_this_file));
+        let Some((found, in_this_file)) = matches.min_by_key(|(found, _)| *found == Match::Same) else { return };
+        self.found.taken += 1;
+        let rows = match found {
+            Match::Same => return,
+            Match::Reassigned => &mut self.found.reassigned,
+            Match::Redated => &mut self.found.redated,
+            Match::Reworded => &mut self.found.reworded,
+        };
+        rows.count += 1;
+        rows.first.get_or_insert_with(|| (receipt.row.place.clone(), in_this_file));
+    }
+
+    /// Fails if the file whose rows were just added would replace reviews by different ones.
+    pub fn end_file(&mut self, source: &Source) -> Result<()> {
+        self.file += 1;
+        let Found { taken, reassigned, redated, reworded } = mem::take(&mut self.found);
+        let (count, unlike) = (reassigned.count + redated.count + reworded.count, redated.count + reworded.count);
+        let is_most = 2 * unlike > taken;
+        let (difference, (place, in_this_file)) = match (reassigned.first, redated.first, reworded.first) {
+            (Some(first), ..) => ("of another hotel or guest", first),
+            (_, Some(first), _) if is_most => ("with another date", first),
+            (.., Some(first)) if is_most && unlike >= MIN_REWORDED => ("with another text", first),
+            _ => return Ok(()),
+        };
+        let keep_both = if in_this_file {
+            "pass --map id= to make ids from their content"
+        } else {
+            "import this file on its own with --id-prefix, such as --id-prefix 2026-02-"
+        };
+        bail!(
+            "cannot import {}: it would replace different reviews that have the same ids ({count} in all). The id of \
+             {place} belongs to a review {difference}. To keep both, {keep_both}. To overwrite, pass --replace",
+            source.name()
+        )
+    }
+}

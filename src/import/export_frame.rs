@@ -1,0 +1,78 @@
+//! The first and last lines of an export, which show that it is whole.
+
+use anyhow::{Result, bail, ensure};
+use serde_json::Value;
+
+use super::file::{Item, Stream};
+use crate::{ingest::EXPORT_FORMAT, record::placeholder::shows_zero_is_a_rating};
+
+const CUT_SHORT: &str = "it is an export that was cut short, and so lacks reviews or the record of what was deleted";
+const ADVICE: &str = "Export again. To import just what it holds, remove its first line";
+
+/// Whether `export` wrote the file that starts with this value. Version 1 starts with its domain.
+pub fn starts_export(first: &Value) -> bool {
+    matches!(line_type(first), Some("export" | "domain"))
+}
+
+/// For an export, whether a rating of 0 in it means none. One of version 1 is read through to tell.
+pub fn zero_is_unrated(first: &Value, items: Stream<Item>) -> bool {
+    let mut ratings = items.map_while(Result::ok).filter_map(|item| item.value.ok()?["rating"].as_f64());
+    first["format"].as_u64().unwrap_or(1) == 1 && !ratings.any(shows_zero_is_a_rating)
+}
+
+/// A review's `type` is the site's own field.
+fn line_type(value: &Value) -> Option<&str> {
+    value["type"].as_str().filter(|_| value.get("hotel").is_none())
+}
+
+/// The items between those lines. It ends with an error if any is missing.
+pub fn unframed(items: Stream<Item>) -> Stream<Item> {
+    let mut frame = Frame::default();
+    let items = items.map(Some).chain([None]);
+    Box::new(items.filter_map(move |item| match item {
+        Some(item) => item.and_then(|item| frame.read(item)).transpose(),
+        None => frame.finish().err().map(Err),
+    }))
+}
+
+#[derive(Default)]
+struct Frame {
+    /// Records since a first line that no last line has yet matched.
+    open: Option<u64>,
+    /// Known once the first item is.
+    is_export: Option<bool>,
+    last_is_broken: bool,
+}
+
+impl Frame {
+    fn read(&mut self, item: Item) -> Result<Option<Item>> {
+        let value = item.value.as_ref().unwrap_or(&Value::Null);
+        self.is_export.get_or_insert_with(|| starts_export(value));
+        self.last_is_broken = item.value.is_err();
+        match line_type(value) {
+            Some("export") => {
+                ensure!(self.open.replace(0).is_none(), "{CUT_SHORT}. {ADVICE}");
+                let is_known = value["format"].as_u64().is_some_and(|format| format <= EXPORT_FORMAT);
+                ensure!(is_known, "a newer betterstay exported it: import it with that release");
+            }
+            Some("end") => {
+                if let Some((read, written)) = self.open.take().zip(value["records"].as_u64()) {
+                    ensure!(read >= written, "it is an export of {written} records, but holds {read}. {ADVICE}");
+                }
+            }
+            _ => {
+                self.open = self.open.map(|records| records + 1);
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish(&self) -> Result<()> {
+        match self {
+            Self { open: Some(_), .. } => bail!("{CUT_SHORT}. {ADVICE}"),
+            Self { is_export: Some(true), last_is_broken: true, .. } => bail!("{CUT_SHORT}: its last line is broken"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,8 +1,10 @@
 //! The `betterstay` command.
 
+mod init;
+
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> anyhow::Result<std::process::ExitCode> {
-    betterstay::cli::run()
+    if std::process::id() == 1 { init::run() } else { betterstay::cli::run() }
 }

@@ -31,6 +31,14 @@ impl Account {
         if !rustix::process::geteuid().is_root() {
             return Ok(Self::Own);
         }
+        #[cfg(target_os = "linux")]
+        {
+            use rustix::thread::{CapabilitySet, capabilities};
+            anyhow::ensure!(
+                capabilities(None)?.effective.contains(CapabilitySet::SETUID | CapabilitySet::SETGID),
+                "Postgres cannot run as root, and root may not switch to another account here. Run as another user"
+            );
+        }
         let existing = fs::metadata(cluster).ok();
         if let Some(owned) = existing.as_ref().filter(|cluster| cluster.uid() != 0) {
             return Ok(Self::Borrowed { user: owned.uid(), group: owned.gid() });

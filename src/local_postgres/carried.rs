@@ -10,6 +10,10 @@ use std::{
 /// Empty on targets for which oliphaunt has no build.
 static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/carried_postgres.rs"));
 
+pub fn exists() -> bool {
+    !FILES.is_empty()
+}
+
 /// Writes `bin`, `lib` and `share` under `root`, for any account to run.
 pub fn unpack(root: &Path) -> io::Result<()> {
     for (name, bytes) in FILES {

@@ -1,19 +1,24 @@
 //! Postgres's own data directory: making one, and running a server on it.
 
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, DirBuilder, File, Permissions, TryLockError},
     io::Write,
-    os::unix::fs::DirBuilderExt,
+    os::unix::fs::{DirBuilderExt, PermissionsExt},
     path::{Path, PathBuf},
     process::{Child, Command},
+    thread,
+    time::Instant,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
+    PATIENCE, POLL,
     account::{Account, Doorway},
     folder::Folder,
     installation::{Installation, major_in},
+    passwd, pid_file,
+    temporary::TemporaryFolder,
 };
 
 /// Part of the socket's name. Nothing listens on TCP.
@@ -42,21 +47,24 @@ pub struct Cluster {
     installation: Installation,
     data: Doorway,
     sockets: PathBuf,
+    _run_dir: TemporaryFolder,
 }
 
 impl Cluster {
-    /// Opens the folder's cluster, or makes it. `run_dir` is a short, plain path that any account may enter.
-    pub fn open(folder: &Folder, run_dir: &Path) -> Result<Self> {
+    /// Opens the folder's cluster, or makes it.
+    pub fn open(folder: &Folder) -> Result<Self> {
+        // Not under the data directory or TMPDIR: a socket's path must fit in about 100 bytes.
+        let run_dir = TemporaryFolder::new(Path::new("/tmp"), "run").context("its socket needs a writable /tmp")?;
         let path = folder.cluster();
         let account = Account::for_cluster(&path)?;
         let major = fs::read_to_string(path.join("PG_VERSION")).ok().as_deref().and_then(major_in);
-        let installation = Installation::find(account, major, run_dir)?;
+        let installation = Installation::find(account, major, folder.path())?;
         if !path.exists() {
-            create(&path, account, &installation)?;
+            create(&path, account, &installation, run_dir.path())?;
         }
-        let sockets = run_dir.join("socket");
+        let sockets = run_dir.path().join("socket");
         create_private(&sockets, account)?;
-        Ok(Self { installation, data: account.doorway_to(&path)?, sockets })
+        Ok(Self { installation, data: account.doorway_to(&path)?, sockets, _run_dir: run_dir })
     }
 
     pub fn url(&self) -> String {
@@ -64,27 +72,47 @@ impl Cluster {
     }
 
     pub fn spawn_server(&self, log: &File) -> Result<Child> {
+        let data = &self.data.path;
+        let lock = wait_for_lock(data)?;
+        pid_file::remove_if_stale(data)?;
+        // Kubernetes's `fsGroup` lets the group write to it at every mount, and Postgres refuses that.
+        fs::set_permissions(data, Permissions::from_mode(0o700)).context("cannot make the cluster private")?;
+
         let mut postgres = self.installation.command("postgres");
-        postgres.arg("-D").arg(&self.data.path).arg("-k").arg(&self.sockets).args(["-h", "", "-p", PORT]);
+        postgres.arg("-D").arg(data).arg("-k").arg(&self.sockets).args(["-h", "", "-p", PORT]);
         stop_with_parent(&mut postgres);
-        postgres.stdout(log.try_clone()?).stderr(log.try_clone()?).spawn().context("cannot run postgres")
+        postgres.stdin(lock).stdout(log.try_clone()?).stderr(log.try_clone()?).spawn().context("cannot run postgres")
     }
 
-    /// Read from the server's own status file, as `pg_ctl` does.
     pub fn is_served_by(&self, server: &Child) -> bool {
-        let status = fs::read_to_string(self.data.path.join("postmaster.pid")).unwrap_or_default();
-        status.lines().next() == Some(&server.id().to_string()) && status.lines().any(|line| line.trim() == "ready")
+        pid_file::says_ready(&self.data.path, server.id())
+    }
+}
+
+/// Locks a cluster's directory. A server gets the lock as its standard input and its children inherit it, so it is
+/// free only when all of them have ended, in whichever container they ran.
+fn wait_for_lock(cluster: &Path) -> Result<File> {
+    let lock = File::open(cluster).context("cannot open the cluster")?;
+    let began = Instant::now();
+    loop {
+        match lock.try_lock() {
+            Ok(()) => return Ok(lock),
+            Err(TryLockError::WouldBlock) if began.elapsed() < PATIENCE => thread::sleep(POLL),
+            Err(TryLockError::WouldBlock) => bail!("processes of an earlier Postgres are still using the cluster"),
+            Err(TryLockError::Error(error)) => return Err(error).context("cannot lock the cluster"),
+        }
     }
 }
 
 /// Built under another name, so that a cluster is either whole or absent.
-fn create(path: &Path, account: Account, installation: &Installation) -> Result<()> {
+fn create(path: &Path, account: Account, installation: &Installation, run_dir: &Path) -> Result<()> {
     let draft = path.with_extension("new");
     fs::remove_dir_all(&draft).ok();
     create_private(&draft, account)?;
     let doorway = account.doorway_to(&draft)?;
     let mut initdb = installation.command("initdb");
     initdb.args(["--username=postgres", "--encoding=UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject"]);
+    initdb.envs(passwd::environment(run_dir)?);
     stop_with_parent(&mut initdb);
     let output = initdb.arg(&doorway.path).output().context("cannot run initdb")?;
     ensure!(output.status.success(), "initdb failed: {}", String::from_utf8_lossy(&output.stderr).trim());

@@ -2,11 +2,12 @@
 
 use std::{
     fs::{self, File, Permissions},
-    os::unix::fs::{OpenOptionsExt, PermissionsExt},
+    os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use rustix::process::geteuid;
 
 #[derive(Clone, Copy)]
 pub enum Lock {
@@ -24,8 +25,14 @@ pub struct Folder(PathBuf);
 impl Folder {
     pub fn create(path: &Path) -> Result<Self> {
         fs::create_dir_all(path).context("cannot create the folder")?;
-        // A borrowed account may pass through to its cluster, and can open nothing else here.
-        fs::set_permissions(path, Permissions::from_mode(0o711)).context("the folder belongs to another user")?;
+        let (user, owner) = (geteuid(), fs::metadata(path)?.uid());
+        ensure!(
+            user.is_root() || user.as_raw() == owner,
+            "it belongs to user {owner}, and this is user {user}. Run as its owner, or change that with `chown -R`"
+        );
+        // The account that root borrows must be able to pass through to its cluster.
+        let mode = if user.is_root() { 0o711 } else { 0o700 };
+        fs::set_permissions(path, Permissions::from_mode(mode)).context("cannot make the folder private")?;
         Ok(Self(path.canonicalize()?))
     }
 

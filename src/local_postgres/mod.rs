@@ -8,9 +8,13 @@ mod carried;
 mod cluster;
 mod folder;
 mod installation;
+mod passwd;
+mod pid_file;
 mod supervisor;
+mod temporary;
 
 use std::{
+    env,
     fs::{self, File},
     io::read_to_string,
     os::unix::process::CommandExt,
@@ -29,6 +33,8 @@ pub use supervisor::{SuperviseArgs, supervise};
 pub const SUPERVISE_COMMAND: &str = "supervise-database";
 
 const POLL: Duration = Duration::from_millis(20);
+/// How long a start waits for the processes of an earlier server, which outlive it for a while after a crash.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A claim on the running database. Dropping the last one stops Postgres, and waits until it has stopped.
 pub struct LocalPostgres {
@@ -46,7 +52,7 @@ impl LocalPostgres {
 
     /// Starts an empty database that is deleted when this process lets go of it or dies.
     pub fn throwaway(program: &Path) -> Result<Self> {
-        let folder = tempfile::Builder::new().prefix("betterstay-throwaway-").tempdir()?;
+        let folder = temporary::create(&env::temp_dir(), "throwaway")?;
         let postgres = Self::join(folder.path(), program, Lifetime::Throwaway).context("cannot start Postgres")?;
         let _removed_by_the_supervisor = folder.keep();
         Ok(postgres)

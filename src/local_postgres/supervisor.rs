@@ -1,9 +1,8 @@
 //! The child process that keeps Postgres running until its last user has gone.
 
 use std::{
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, Write},
-    os::unix::fs::PermissionsExt,
     path::PathBuf,
     process::Child,
     sync::mpsc::{self, Receiver},
@@ -16,15 +15,15 @@ use itertools::Itertools;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::{
-    POLL,
+    PATIENCE, POLL,
     cluster::Cluster,
     folder::{Folder, Lock, open_private},
+    temporary,
 };
 
 /// How soon a dead server is noticed, and the pause between attempts to start one.
 const WATCH: Duration = Duration::from_millis(250);
-/// After a crash Postgres refuses to start until the old server's backends have noticed and left.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// How Postgres refuses to start beside a server that does not hold the cluster's lock, such as an older release's.
 const STILL_IN_USE: [&str; 2] = ["is still in use", "already exists"];
 
 #[derive(clap::Args)]
@@ -51,23 +50,17 @@ impl Lifetime {
 /// Runs until no process holds a [`super::LocalPostgres`] on the folder.
 pub fn supervise(args: SuperviseArgs) -> Result<()> {
     let folder = Folder::create(&args.folder)?;
+    let throwaway = (args.lifetime == Lifetime::Throwaway).then(|| temporary::hold(folder.path())).transpose()?;
     // The user that started this process is waiting to read why it failed.
     keep_serving(&folder).inspect_err(|error| drop(write!(io::stdout(), "{error:#}")))?;
-    if args.lifetime == Lifetime::Throwaway {
+    if throwaway.is_some() {
         fs::remove_dir_all(folder.path())?;
     }
     Ok(())
 }
 
 fn keep_serving(folder: &Folder) -> Result<()> {
-    // Not under the data directory or TMPDIR: a socket's path must fit in about 100 bytes.
-    let run_dir = tempfile::Builder::new().prefix("betterstay-").tempdir_in("/tmp")?;
-    fs::set_permissions(&run_dir, Permissions::from_mode(0o755))?;
-    // systemd's cleaner of old files skips a folder that is locked.
-    let in_use = File::open(&run_dir)?;
-    in_use.lock()?;
-
-    let cluster = Cluster::open(folder, run_dir.path())?;
+    let cluster = Cluster::open(folder)?;
     let mut server = start_server(folder, &cluster)?;
     let deserted = when_deserted(folder)?;
     // Holding the users' lock makes a newcomer wait until the server is down, and then start its own.

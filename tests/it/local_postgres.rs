@@ -2,9 +2,14 @@
 
 use std::{
     fs::{self, Permissions},
-    os::unix::fs::PermissionsExt,
+    os::unix::{
+        fs::{MetadataExt, PermissionsExt},
+        process::CommandExt,
+    },
     path::{Path, PathBuf},
+    process::{Command, Stdio},
     thread,
+    time::Duration,
 };
 
 use betterstay::local_postgres::LocalPostgres;
@@ -24,6 +29,10 @@ fn sql(postgres: &LocalPostgres, sql: &str) -> Vec<String> {
 /// Postgres removes it as the last step of a clean shutdown.
 fn pid_file(data_dir: &Path) -> PathBuf {
     data_dir.join("postgres/cluster/postmaster.pid")
+}
+
+fn signal(pid: &str, signal: Signal) {
+    kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap(), signal).unwrap();
 }
 
 /// A server that has no `DATABASE_URL`.
@@ -81,8 +90,7 @@ fn a_server_carries_on_after_its_postgres_is_killed() {
     app.post("/reviews", review("before", "h", 5, "Lovely staff."));
 
     let status = fs::read_to_string(pid_file(data_dir.path())).unwrap();
-    let postmaster = Pid::from_raw(status.lines().next().unwrap().parse().unwrap()).unwrap();
-    kill_process(postmaster, Signal::KILL).unwrap();
+    signal(status.lines().next().unwrap(), Signal::KILL);
     eventually("another Postgres starts", || {
         fs::read_to_string(pid_file(data_dir.path())).is_ok_and(|now| now != status)
     });
@@ -109,4 +117,67 @@ fn a_data_directory_that_cannot_be_served_says_why_and_is_left_alone() {
     assert!(refusal_with("PG_VERSION", "99\n").contains("made by Postgres 99"));
     assert!(refusal_with("postgresql.conf", "no_such_setting = 1\n").contains("no_such_setting"));
     assert_eq!(sql(&start(data_dir.path()), "SELECT 1"), ["1"]);
+}
+
+#[test]
+fn a_pid_file_that_names_no_server_does_not_prevent_a_start() {
+    let data_dir = tempdir().unwrap();
+    drop(start(data_dir.path()));
+    let owner = fs::metadata(data_dir.path().join("postgres/cluster")).unwrap();
+    let mut bystander = Command::new("cat").uid(owner.uid()).stdin(Stdio::piped()).spawn().unwrap();
+    let other_cluster = Database::new().sql("SELECT pg_read_file('postmaster.pid')").remove(0);
+
+    let reused = cfg!(target_os = "linux").then(|| [format!("{}\n", bystander.id()), other_cluster]);
+    for content in reused.into_iter().flatten().chain([String::new(), "\0".repeat(100)]) {
+        fs::write(pid_file(data_dir.path()), content).unwrap();
+        assert_eq!(sql(&start(data_dir.path()), "SELECT 1"), ["1"]);
+    }
+    assert!(bystander.wait().unwrap().success(), "it was sent no signal");
+}
+
+#[test]
+fn no_server_starts_while_a_process_of_a_killed_one_survives() {
+    let data_dir = tempdir().unwrap();
+    let postgres = start(data_dir.path());
+    let survivor = &sql(&postgres, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")[0];
+    let status = fs::read_to_string(pid_file(data_dir.path())).unwrap();
+    signal(survivor, Signal::STOP);
+    signal(status.lines().next().unwrap(), Signal::KILL);
+
+    eventually("the crash is noticed", || !data_dir.path().join("postgres/url").exists());
+    // Only a chance for a wrong start to show. A slow machine cannot fail the test.
+    thread::sleep(Duration::from_millis(500));
+    let meanwhile = fs::read_to_string(pid_file(data_dir.path()));
+    signal(survivor, Signal::KILL);
+    assert_eq!(meanwhile.unwrap(), status);
+    assert_eq!(sql(&start(data_dir.path()), "SELECT 1"), ["1"]);
+}
+
+#[test]
+fn a_server_that_was_started_by_hand_is_waited_for() {
+    let (data_dir, sockets) = (tempdir().unwrap(), tempfile::tempdir_in("/tmp").unwrap());
+    let programs = sql(&start(data_dir.path()), "SELECT setting FROM pg_config WHERE name = 'BINDIR'").remove(0);
+    let (postgres, cluster) = (Path::new(&programs).join("postgres"), data_dir.path().join("postgres/cluster"));
+    if !postgres.exists() {
+        return eprintln!("skipped: no Postgres is installed");
+    }
+    let owner = fs::metadata(&cluster).unwrap().uid();
+    std::os::unix::fs::chown(&sockets, Some(owner), None).unwrap();
+    let mut command = Command::new(postgres);
+    command.arg("-D").arg(&cluster).arg("-k").arg(sockets.path()).args(["-h", ""]);
+    let mut by_hand = command.uid(owner).current_dir("/").stderr(Stdio::null()).spawn().unwrap();
+    let status = || fs::read_to_string(pid_file(data_dir.path())).unwrap_or_default();
+    eventually("it is ready", || status().contains("ready"));
+
+    let before = status();
+    thread::scope(|scope| {
+        let starting = scope.spawn(|| start(data_dir.path()));
+        let log = || fs::read_to_string(data_dir.path().join("postgres/log")).unwrap();
+        eventually("a second server is refused", || log().contains("already exists") || starting.is_finished());
+        let meanwhile = status();
+        signal(&by_hand.id().to_string(), Signal::INT);
+        assert!(by_hand.wait().unwrap().success());
+        assert_eq!(meanwhile, before);
+        assert_eq!(sql(&starting.join().unwrap(), "SELECT 1"), ["1"]);
+    });
 }

@@ -11,11 +11,13 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
 
 FROM ${RUN_IMAGE}
 # The certificates are for a Postgres over TLS, and curl is for the health check.
+# For any other `--user`, libnss-wrapper gives the name that initdb needs, and /data is writable like /tmp.
+# What betterstay creates there is private to the user that it runs as.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates curl libstdc++6 \
+    && apt-get install --yes --no-install-recommends ca-certificates curl libnss-wrapper libstdc++6 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home betterstay \
-    && install --directory --owner betterstay --group betterstay /data
+    && install --directory --owner betterstay --group betterstay --mode 1777 /data
 COPY --from=build /betterstay /usr/local/bin/betterstay
 COPY LICENSE THIRD_PARTY_NOTICES.md /usr/share/doc/betterstay/
 COPY licenses /usr/share/doc/betterstay/licenses

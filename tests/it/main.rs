@@ -5,6 +5,7 @@ mod support;
 mod access;
 mod better_than_this;
 mod connecting;
+mod containers;
 mod crashes;
 mod demo;
 mod erasure;

@@ -8,10 +8,9 @@
 services:
   betterstay:
     build: .
-    init: true
     restart: unless-stopped
-    # Longer than the 30 seconds that the server gives its requests in flight.
-    stop_grace_period: 35s
+    # The server drains for 5 seconds, and then gives its requests in flight 30.
+    stop_grace_period: 40s
     depends_on:
       postgres:
         condition: service_healthy

@@ -29,6 +29,9 @@ pub fn seconds(work: impl FnOnce() -> Result<String>) -> Result<f64> {
     work().map(|_| started.elapsed().as_secs_f64())
 }
 
+/// The peers' own tables go in the first schema.
+const SEARCH_PATH: &str = "-c search_path=public,betterstay";
+
 pub struct Database(LocalPostgres);
 
 impl Database {
@@ -41,7 +44,11 @@ impl Database {
     }
 
     pub fn sql(&self, sql: &str) -> Result<String> {
-        output(Command::new("psql").args(["-XqAt", "-v", "ON_ERROR_STOP=1", "-d", &self.url(), "-c", sql]))
+        output(
+            Command::new("psql")
+                .args(["-XqAt", "-v", "ON_ERROR_STOP=1", "-d", &self.url(), "-c", sql])
+                .env("PGOPTIONS", SEARCH_PATH),
+        )
     }
 
     /// The seconds that `betterstay import` takes.
@@ -56,7 +63,7 @@ impl Database {
     pub fn serve(&self) -> Result<Server> {
         Server::start("/health/ready", |address| {
             let mut command = Command::new(BINARY);
-            command.args(["serve", "--listen", address]).env("DATABASE_URL", self.url());
+            command.args(["serve", "--listen", address, "--drain", "0"]).env("DATABASE_URL", self.url());
             command
         })
     }

@@ -8,7 +8,8 @@ ALTER TABLE settings ADD former_values text,
     -- SQL cannot do, so the next command does it.
     ADD has_placeholders boolean NOT NULL DEFAULT false;
 
-UPDATE settings SET has_placeholders = EXISTS (SELECT FROM hotels);
+-- Version 1 would drop the former values of every review that it rewrote.
+UPDATE settings SET oldest_reader = 2, has_placeholders = EXISTS (SELECT FROM hotels);
 
 -- Version 1 did not record who hid a review or deactivated a hotel. No file may undo either.
 UPDATE reviews SET former_values =

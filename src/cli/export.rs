@@ -28,7 +28,7 @@ pub async fn run(args: Args) -> Result<()> {
     match &database.store {
         Some(store) => write_records(store.snapshot().await?, &mut out).await.context("the export is incomplete")?,
         None => {
-            tracing::warn!("the export is empty: betterstay has no tables in this database, or in this --schema");
+            tracing::warn!("the export is empty: nothing was ever stored in this database");
             out.line(&Line::Export { format: EXPORT_FORMAT })?;
         }
     }

@@ -37,7 +37,7 @@ impl LogArgs {
     pub fn start(&self) -> Result<()> {
         let filter = EnvFilter::try_new(&self.log).context("--log must be a filter such as `info`")?;
         let writer = stderr.with_filter(|_| !ENDED.load(Ordering::Relaxed));
-        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer);
+        let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
         let terminal = stderr().is_terminal();
         match self.log_format.unwrap_or(if terminal { Format::Text } else { Format::Json }) {
             Format::Text => logs.with_ansi(terminal).with_target(false).init(),

@@ -61,7 +61,7 @@ pub struct ServerArgs {
     #[arg(long, env = "BETTERSTAY_MAX_IN_FLIGHT", default_value_t = 512, value_name = "N",
         value_parser = clap::value_parser!(u32).range(1..))]
     max_in_flight: u32,
-    /// Request bodies in flight before more are refused. Mining a batch takes about ten times its size in memory
+    /// Request bodies in flight before more are refused. Mining a batch takes 20 to 40 times its size in memory
     #[arg(long, env = "BETTERSTAY_MAX_BODY_MB", default_value_t = 40, value_name = "MB",
         value_parser = clap::value_parser!(u32).range((limits::BODY_BYTES >> 20) as i64..))]
     max_body_mb: u32,

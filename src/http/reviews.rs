@@ -111,7 +111,11 @@ fn patched(stored: &Review, patch: &Map<String, Value>, scale: RatingScale) -> R
     }
     let mut review = Review { hidden: stored.hidden, ..ReviewInput::parse(Fields(&fields), scale)?.into_post().review };
     if review != *stored {
-        review.check()?;
+        // A stored review is empty if all that it had was a placeholder.
+        if stored.is_empty() { review.check_dates() } else { review.check() }?;
+        if given.get("updated_at").is_some() && review.updated_at < stored.updated_at {
+            return Err(Invalid::field("updated_at", "no earlier than the stored one, or left out"));
+        }
         // An edit must be newer than what it edits, or a retry of the first post would undo it.
         if given.get("updated_at").is_none() {
             review.updated_at =

@@ -11,14 +11,18 @@ use crate::{
     record::Review,
 };
 
-/// With nothing else to go by, a few changed texts are edits. This many, in most of the rows, are other reviews.
-const MIN_REWORDED: u64 = 5;
+/// A few changed dates or texts are edits. This many, in a large enough share of the rows, are other reviews.
+const MIN_UNLIKE: u64 = 5;
+/// Those shares, as one row in so many. Edits seldom change the date.
+const REDATED_ONE_IN: u64 = 10;
+const REWORDED_ONE_IN: u64 = 4;
 
 #[derive(Default)]
 pub struct Clashes {
     /// By a hash of its id, each review so far and the number of its file.
     earlier: HashMap<u64, (Identity, u32)>,
     file: u32,
+    is_dated_by_edits: bool,
     found: Found,
 }
 
@@ -30,6 +34,10 @@ struct Found {
     reassigned: Rows,
     redated: Rows,
     reworded: Rows,
+    rerated: Rows,
+    /// The factor of the first of those. If they all share it, the scale is being corrected.
+    factor: Option<f32>,
+    factors_differ: bool,
 }
 
 #[derive(Default)]
@@ -40,9 +48,14 @@ struct Rows {
 }
 
 impl Clashes {
+    pub fn begin_file(&mut self, source: &Source) {
+        (self.file, self.is_dated_by_edits) = (self.file + 1, source.is_dated_by_edits());
+    }
+
     /// `stored` is the review that has its id in the database, if one does.
     pub fn add(&mut self, receipt: &Receipt, review: &Review, stored: Option<Identity>) {
         let identity = Identity::of(review);
+        let identity = if self.is_dated_by_edits { identity.dated_by_edit() } else { identity };
         let earlier = self.earlier.insert(FixedState::default().hash_one(&review.id), (identity, self.file));
         let others =
             earlier.map(|(other, file)| (other, file == self.file)).into_iter().chain(stored.map(|it| (it, false)));
@@ -54,6 +67,10 @@ impl Clashes {
             Match::Reassigned => &mut self.found.reassigned,
             Match::Redated => &mut self.found.redated,
             Match::Reworded => &mut self.found.reworded,
+            Match::Rerated(factor) => {
+                self.found.factors_differ |= (factor / *self.found.factor.get_or_insert(factor) - 1.0).abs() > 1e-3;
+                &mut self.found.rerated
+            }
         };
         rows.count += 1;
         rows.first.get_or_insert_with(|| (receipt.row.place.clone(), in_this_file));
@@ -61,14 +78,17 @@ impl Clashes {
 
     /// Fails if the file whose rows were just added would replace reviews by different ones.
     pub fn end_file(&mut self, source: &Source) -> Result<()> {
-        self.file += 1;
-        let Found { taken, reassigned, redated, reworded } = mem::take(&mut self.found);
-        let (count, unlike) = (reassigned.count + redated.count + reworded.count, redated.count + reworded.count);
-        let is_most = 2 * unlike > taken;
-        let (difference, (place, in_this_file)) = match (reassigned.first, redated.first, reworded.first) {
+        let Found { taken, reassigned, redated, reworded, rerated, factors_differ, .. } = mem::take(&mut self.found);
+        let rerated = if factors_differ { rerated } else { Rows::default() };
+        let rewritten = reworded.count + rerated.count;
+        let count = reassigned.count + redated.count + rewritten;
+        let are_many = count >= MIN_UNLIKE && REDATED_ONE_IN * redated.count + REWORDED_ONE_IN * rewritten > taken;
+        let (difference, (place, in_this_file)) = match (reassigned.first, redated.first, reworded.first, rerated.first)
+        {
             (Some(first), ..) => ("of another hotel or guest", first),
-            (_, Some(first), _) if is_most => ("with another date", first),
-            (.., Some(first)) if is_most && unlike >= MIN_REWORDED => ("with another text", first),
+            (_, Some(first), ..) if are_many || 2 * redated.count > taken => ("with another date", first),
+            (.., Some(first), _) if are_many => ("with another text", first),
+            (.., Some(first)) if are_many => ("with another rating", first),
             _ => return Ok(()),
         };
         let keep_both = if in_this_file {

@@ -28,9 +28,10 @@ pub(super) enum Subject {
     Other,
 }
 
-/// Something that was left out of a record which is otherwise sound.
+/// Something to say of a record that went in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Remark {
+    EarlierId,
     UnreadableDate,
     FutureDate,
     ZeroStars,
@@ -43,6 +44,10 @@ pub(super) enum Remark {
 impl Receipt {
     pub(super) fn new(subject: Subject, row: Row) -> Self {
         Self { subject, row, made_id: None, remarks: Vec::new() }
+    }
+
+    pub fn place(&self) -> impl std::fmt::Display {
+        &self.row.place
     }
 
     pub fn has_made_id(&self) -> bool {

@@ -9,14 +9,17 @@ use super::{
     Entry, Kind, Options, Receipt, cells,
     columns::{self, Field},
     entry::{Remark, Subject},
-    export_frame::starts_export,
+    export_frame::{Export, starts_export},
     file::{Item, Row},
     ids::Ids,
     rejects,
 };
 use crate::{
     ingest::Record,
-    record::{Fields, FormerValues, HotelId, HotelPatch, Invalid, RatingScale, ReviewId, ReviewInput, ReviewPost},
+    record::{
+        Fields, FormerValues, HotelId, HotelPatch, Invalid, Origin, RatingScale, ReviewId, ReviewInput, ReviewPost,
+        latest_time,
+    },
 };
 
 type Object = Map<String, Value>;
@@ -119,12 +122,6 @@ pub struct Settings {
     pub export: Option<Export>,
 }
 
-/// Its reviews were stored once, and so are not refused for being empty or from the future.
-#[derive(Clone, Copy)]
-pub struct Export {
-    pub zero_is_unrated: bool,
-}
-
 impl Settings {
     /// Any other `type` is the site's own field.
     fn subject(&self, value: &Value) -> Subject {
@@ -193,9 +190,21 @@ impl Reader {
 
     fn hotel(&mut self, fields: Fields<'_>) -> Result<HotelPatch, Invalid> {
         let mut patch = HotelPatch::parse(fields)?;
-        (patch.former, patch.default_city) = (FormerValues::parse(fields)?, self.settings.city.clone());
+        (patch.former, patch.default_city) = (self.former_values(fields, "active", true)?, self.settings.city.clone());
         self.given_city.extend(self.settings.city.is_some().then(|| patch.id.clone()));
         Ok(patch)
+    }
+
+    /// Version 1 exported none. As its migration does, this takes a `flag` that is not `usual` for an operator's act.
+    fn former_values(&self, fields: Fields<'_>, flag: &str, usual: bool) -> Result<FormerValues, Invalid> {
+        let former = FormerValues::parse(fields)?;
+        let is_version_one = self.settings.export.is_some_and(|export| export.is_version_one);
+        if !is_version_one || !former.is_empty() || fields.flag(flag)? != Some(!usual) {
+            return Ok(former);
+        }
+        // The earliest that it can have been, so that it does not outrank an act whose time is known.
+        let at = fields.time("updated_at").ok().flatten().filter(|&time| time <= latest_time());
+        Ok(FormerValues::of_flag(flag, usual, Origin::Post, at.unwrap_or_default()))
     }
 
     /// The write that gives `--city` to a review's hotel, the first time that it is named.
@@ -235,7 +244,7 @@ impl Reader {
             input.scale = if export.zero_is_unrated { RatingScale::FIVE } else { RatingScale::WIDEST };
         }
         remarks.extend(input.has_zero_stars().then_some(Remark::ZeroStars));
-        let mut post = ReviewPost { former: FormerValues::parse(fields)?, ..input.into_post() };
+        let mut post = ReviewPost { former: self.former_values(fields, "hidden", false)?, ..input.into_post() };
         if self.settings.export.is_some() {
             let date = post.review.date;
             post.review = post.review.without_future_dates();

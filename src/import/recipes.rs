@@ -9,22 +9,48 @@ use serde_json::{Map, Value};
 use super::{
     Kind, Receipt, cells,
     columns::{self, Field},
+    entry::Remark,
     ids, rejects,
 };
 use crate::record::{self, Fields, GuestId, RatingScale, Review, ReviewId, ReviewInput};
 
-const USUAL_SCALES: [f64; 7] = [5.0, 10.0, 100.0, 20.0, 6.0, 7.0, 4.0];
-/// The id as made now, the foreign reading, the site's scale, and the usual scales.
-const RECIPES: usize = 3 + USUAL_SCALES.len();
 /// Two guests do not write the same text of this length about one hotel on one day.
 const DISTINCTIVE_BYTES: usize = 40;
-/// Bare ratings that must be known under a recipe before it is believed. One row with words is enough.
-const MIN_BARE_RATINGS: usize = 3;
+/// Different short texts that do not all match under a wrong recipe by chance.
+const MIN_SHORT_TEXTS: usize = 3;
 
-/// A row's id under each recipe.
+#[derive(Clone, Copy, PartialEq)]
+enum Recipe {
+    /// However this import reads the row.
+    Current,
+    Foreign,
+    OwnAtSiteScale,
+    Own {
+        scale: u8,
+    },
+}
+
+/// The likeliest first.
+const RECIPES: [Recipe; 10] = {
+    use Recipe::*;
+    [
+        Current,
+        Foreign,
+        Own { scale: 5 },
+        OwnAtSiteScale,
+        Own { scale: 10 },
+        Own { scale: 100 },
+        Own { scale: 20 },
+        Own { scale: 6 },
+        Own { scale: 7 },
+        Own { scale: 4 },
+    ]
+};
+
+/// A row's id under each of `RECIPES`.
 pub struct Candidates {
-    ids: [Option<ReviewId>; RECIPES],
-    /// Whether no other review could have one of them. A 4 out of 10 has the id of somebody else's 2 out of 5.
+    current: ReviewId,
+    ids: [Option<ReviewId>; RECIPES.len()],
     is_distinctive: bool,
     has_words: bool,
 }
@@ -42,16 +68,21 @@ impl Candidates {
             let rating = input.rating.map(|rating| scale.out_of_five(rating));
             (input.rating <= Some(scale.best())).then(|| input.content_id_with(input.guest.as_ref(), rating))
         };
-        let ids = std::array::from_fn(|recipe| {
+        let ids = RECIPES.map(|recipe| {
             let id = match recipe {
-                0 => return Some(review.id.clone()),
-                1 => foreign_id(object, input.clone()),
-                2 => own(site_scale)?,
-                _ => own(RatingScale::new(USUAL_SCALES[recipe - 3]).ok()?)?,
+                Recipe::Current => return Some(review.id.clone()),
+                Recipe::Foreign => foreign_id(object, input.clone()),
+                Recipe::OwnAtSiteScale => own(site_scale)?,
+                Recipe::Own { scale } => own(RatingScale::new(scale.into()).ok()?)?,
             };
             Some(format!("{id}{count}").as_str().into())
         });
-        Some(Self { ids, is_distinctive: is_distinctive(review), has_words: !review.text.is_blank() })
+        Some(Self {
+            current: review.id.clone(),
+            ids,
+            is_distinctive: is_distinctive(review),
+            has_words: !review.text.is_blank(),
+        })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &ReviewId> {
@@ -59,8 +90,9 @@ impl Candidates {
     }
 }
 
+/// Whether no other review is likely to have one of its ids. A bare 4 out of 10 has the id of someone's 2 out of 5.
 pub fn is_distinctive(review: &Review) -> bool {
-    review.guest.is_some() || review.text.bytes() >= DISTINCTIVE_BYTES
+    review.text.bytes() >= DISTINCTIVE_BYTES || (review.guest.is_some() && !review.text.is_blank())
 }
 
 /// The id that `convert` makes.
@@ -81,58 +113,72 @@ fn foreign_id(object: &Map<String, Value>, mut input: ReviewInput) -> ReviewId {
 /// What the database knows of one file's rows.
 #[derive(Default)]
 pub struct KnownIds {
-    /// For the distinctive rows that it knows under another recipe.
-    renamed: HashMap<ReviewId, ReviewId>,
+    /// The ids of distinctive rows that it knows as they are. No other row may take one.
+    settled: HashSet<ReviewId>,
+    /// For each distinctive row that it knows under another recipe, that recipe's place and id.
+    renamed: HashMap<ReviewId, (usize, ReviewId)>,
     /// The other rows can only go by what holds for the file as a whole.
     plain_rows: usize,
-    votes: [Votes; RECIPES],
+    known_plain_rows: [KnownRows; RECIPES.len()],
+    /// The place of their recipe, if it is not the current one.
+    recipe: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Votes {
-    plain_rows: usize,
-    has_words: bool,
-    has_distinctive_row: bool,
+struct KnownRows {
+    all: usize,
+    /// Counting identical rows once.
+    different: usize,
+    different_with_words: usize,
 }
 
 impl KnownIds {
+    pub fn add_settled(&mut self, ids: HashSet<ReviewId>) {
+        self.settled.extend(ids);
+    }
+
     /// `known` holds those of the row's ids that are stored or were deleted.
     pub fn add(&mut self, row: &Candidates, known: &HashSet<ReviewId>) {
-        self.plain_rows += usize::from(!row.is_distinctive);
-        let ids = row.ids.iter().zip(&mut self.votes);
-        for (id, votes) in ids.filter_map(|(id, votes)| Some((id.as_ref().filter(|id| known.contains(*id))?, votes))) {
-            if !row.is_distinctive {
-                votes.plain_rows += 1;
-                votes.has_words |= row.has_words;
-            } else if let Some(made) = &row.ids[0] {
-                votes.has_distinctive_row = true;
-                self.renamed.entry(made.clone()).or_insert_with(|| id.clone());
-            }
+        let ids = row.ids.iter().enumerate().filter_map(|(recipe, id)| Some((recipe, id.as_ref()?)));
+        let mut ids = ids.filter(|(_, id)| known.contains(*id));
+        if row.is_distinctive {
+            return self.renamed.extend(ids.next().map(|(recipe, id)| (row.current.clone(), (recipe, id.clone()))));
+        }
+        self.plain_rows += 1;
+        for (recipe, id) in ids {
+            let (rows, is_first) = (&mut self.known_plain_rows[recipe], ids::count_in(id).is_empty());
+            rows.all += 1;
+            rows.different += usize::from(is_first);
+            rows.different_with_words += usize::from(is_first && row.has_words);
         }
     }
 
-    /// The recipe of the rows that are not distinctive, if it is not today's.
-    fn recipe(&self) -> Option<usize> {
-        let is_believed = |votes: &Votes| {
-            let is_most = 2 * votes.plain_rows > self.plain_rows;
-            votes.has_distinctive_row || (is_most && (votes.has_words || votes.plain_rows >= MIN_BARE_RATINGS))
+    /// Decides, once every row has been added.
+    pub fn decide(&mut self) {
+        self.renamed.retain(|_, (_, id)| !self.settled.contains(id));
+        self.settled = HashSet::default();
+        let confirmed: HashSet<usize> = self.renamed.values().map(|&(recipe, _)| recipe).collect();
+        let known = |recipe: usize| self.known_plain_rows[recipe];
+        let is_believed = |&recipe: &usize| {
+            // Under these the rows are identical as written. The others guess that a stored 2 was once a 4.
+            let is_as_written = [Recipe::Foreign, Recipe::Own { scale: 5 }].contains(&RECIPES[recipe]);
+            let KnownRows { all, different, different_with_words } = known(recipe);
+            let is_no_chance = (all == self.plain_rows && different > 1) || different_with_words >= MIN_SHORT_TEXTS;
+            all > known(0).all && (is_as_written || is_no_chance || confirmed.contains(&recipe))
         };
-        let better = (1..RECIPES).filter(|&recipe| self.votes[recipe].plain_rows > self.votes[0].plain_rows);
-        better
-            .filter(|&recipe| is_believed(&self.votes[recipe]))
-            .rev()
-            .max_by_key(|&recipe| self.votes[recipe].plain_rows)
+        self.recipe = (1..RECIPES.len()).filter(is_believed).rev().max_by_key(|&recipe| known(recipe).all);
     }
 
-    /// Gives a review the id that it already has in the database.
+    /// Gives a review the id that it has, or would have had, in the database.
     pub fn rename(&self, receipt: &mut Receipt, review: &mut Review, site_scale: RatingScale) {
         let id = if is_distinctive(review) {
-            self.renamed.get(&review.id).cloned()
+            self.renamed.get(&review.id).map(|(_, id)| id.clone())
         } else {
-            self.recipe().and_then(|recipe| Candidates::of(receipt, review, site_scale)?.ids[recipe].take())
+            self.recipe.and_then(|recipe| Candidates::of(receipt, review, site_scale)?.ids[recipe].take())
         };
-        if let Some(id) = id {
+        if let Some(id) = id.filter(|id| *id != review.id) {
             (receipt.made_id, review.id) = (Some(id.clone()), id);
+            receipt.remarks.push(Remark::EarlierId);
         }
     }
 }

@@ -96,6 +96,7 @@ impl fmt::Display for Report {
         }
         for (remark, (count, first)) in &self.remarks {
             let remark = match remark {
+                Remark::EarlierId => "given the id of an earlier import with other flags",
                 Remark::UnreadableDate => "left undated, as the date cannot be read",
                 Remark::FutureDate => "left undated, as the date is in the future",
                 Remark::Kept(field) => &format!("kept the stored `{field}`, as the file's has since been changed"),

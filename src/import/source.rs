@@ -14,13 +14,13 @@ use itertools::Itertools;
 
 use super::{
     Entry, Kind, Options,
-    columns::{Field, Survey},
+    columns::{self, Field, Survey},
     conventions,
     convert::Converter,
-    export_frame,
+    export_frame::{self, Export},
     file::{Container, Format, Framing, Input, Stream},
     layout::Layout,
-    own_shape::{self, Export},
+    own_shape,
 };
 use crate::record::RatingScale;
 
@@ -60,13 +60,15 @@ impl Source {
 
     /// False for a file that [`Self::open`] has read through, and whose ids depend on nothing but their rows.
     pub fn needs_check(&self) -> bool {
-        match &self.plan {
-            Plan::Own { .. } => true,
-            Plan::Foreign { format, layout, .. } => {
-                layout.kind == Kind::Reviews
-                    && (layout.columns.contains_key(&Field::Id) || matches!(format, Format::Json(..)))
-            }
-        }
+        let Plan::Foreign { format, layout, .. } = &self.plan else { return true };
+        let has = |field| layout.columns.contains_key(&field);
+        has(Field::Id) || (has(Field::HotelName) && has(Field::City)) || matches!(format, Format::Json(..))
+    }
+
+    /// Whether its reviews are dated by when they were last edited.
+    pub(super) fn is_dated_by_edits(&self) -> bool {
+        let Plan::Foreign { layout, .. } = &self.plan else { return false };
+        layout.columns.get(&Field::Date).is_some_and(|name| columns::may_be(name, layout.kind, &[Field::UpdatedAt]))
     }
 
     /// The file's records in order. It ends after an error.
@@ -111,7 +113,7 @@ fn plan(input: &Input, kind: Kind, options: &Options, site_scale: RatingScale) -
             let encoding = options.encoding.or(detected.transpose()?);
             let items = framing.items(input.text(encoding, &unseen)?);
             let first = sample.first().filter(|first| export_frame::starts_export(first));
-            let export = first.map(|first| Export { zero_is_unrated: export_frame::zero_is_unrated(first, items) });
+            let export = first.map(|first| Export::of(first, items));
             let settings = own_shape::Settings {
                 kind,
                 scale,

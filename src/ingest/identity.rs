@@ -1,4 +1,4 @@
-//! Whether two reviews that have the same id are versions of one review.
+//! Whether two reviews, or two hotels, that have the same id are versions of one.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -7,9 +7,12 @@ use jiff::civil::Date;
 use serde::Serialize;
 
 use crate::{
-    record::{Field, FormerValues, Origin, Review},
-    store::StoredReview,
+    record::{Field, FormerValues, HotelPatch, Origin, Review, ReviewText, search_key},
+    store::{StoredHotel, StoredReview},
 };
+
+/// An edit usually leaves this much of a text's start, or of its end.
+const END_BYTES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Match {
@@ -19,8 +22,10 @@ pub enum Match {
     Reassigned,
     /// Its date differs, and neither its guest nor its words show it to be the same review.
     Redated,
-    /// Its words differ, and it has no guest, date or `updated_at` to go by.
+    /// Its words differ, and it has no guest. With the same date or an `updated_at`, they differ at both ends.
     Reworded,
+    /// A bare rating, with no guest or date, that differs by this factor.
+    Rerated(f32),
 }
 
 /// What tells a review from others, small enough to hold for every row of an import.
@@ -29,8 +34,32 @@ pub struct Identity {
     hotel: u32,
     guest: Option<u32>,
     date: Option<Date>,
-    words: Option<u32>,
+    words: Option<Words>,
+    rating: Option<f32>,
     has_updated_at: bool,
+}
+
+/// Hashes of its longest field, so that a title that is added changes nothing.
+#[derive(Clone, Copy, PartialEq)]
+struct Words {
+    whole: u32,
+    ends: [u16; 2],
+}
+
+impl Words {
+    fn of(text: &ReviewText) -> Option<Self> {
+        let fields = Field::ALL.into_iter().map(|field| text.field(field).trim().as_bytes());
+        let words = fields.max_by_key(|words| words.len()).filter(|words| !words.is_empty())?;
+        let end = END_BYTES.min(words.len());
+        Some(Self {
+            whole: hash(words),
+            ends: [&words[..end], &words[words.len() - end..]].map(|end| hash(end) as u16),
+        })
+    }
+
+    fn share_an_end(self, other: Self) -> bool {
+        self.ends[0] == other.ends[0] || self.ends[1] == other.ends[1]
+    }
 }
 
 impl Identity {
@@ -39,9 +68,15 @@ impl Identity {
             hotel: hash(&review.hotel),
             guest: review.guest.as_ref().map(hash),
             date: review.date,
-            words: (!review.text.is_blank()).then(|| hash(Field::ALL.map(|field| review.text.field(field).trim()))),
+            words: Words::of(&review.text),
+            rating: review.rating.map(|rating| rating as f32),
             has_updated_at: review.updated_at.is_some(),
         }
+    }
+
+    /// For a review whose date is that of its last edit.
+    pub fn dated_by_edit(self) -> Self {
+        Self { date: None, has_updated_at: true, ..self }
     }
 
     /// As `stored` is, except where `new` and it differ only by a change that one of them remembers.
@@ -53,6 +88,9 @@ impl Identity {
         }
         if changes.link("user", &old.guest, &new.guest) {
             identity.guest = theirs.guest;
+        }
+        if changes.link("rating", &old.rating, &new.rating) {
+            identity.rating = theirs.rating;
         }
         if changes.link("date", &old.date, &new.date) {
             identity.date = theirs.date;
@@ -70,15 +108,31 @@ impl Identity {
     pub fn matched_by(self, new: Self) -> Match {
         let same_guest = self.guest.zip(new.guest).map(|(ours, theirs)| ours == theirs);
         let same_date = self.date.zip(new.date).map(|(ours, theirs)| ours == theirs);
-        match (same_guest, same_date) {
+        let may_be_an_edit = same_date == Some(true) || new.has_updated_at;
+        let is_edit =
+            may_be_an_edit && self.words.zip(new.words).is_none_or(|(ours, theirs)| ours.share_an_end(theirs));
+        match (same_guest, same_date, self.rating.zip(new.rating)) {
             _ if self.hotel != new.hotel => Match::Reassigned,
-            (Some(false), _) => Match::Reassigned,
-            (Some(true), _) | (_, Some(true)) => Match::Same,
-            (None, Some(false)) if self.words.is_none() || self.words != new.words => Match::Redated,
-            (None, None) if self.words != new.words && !new.has_updated_at => Match::Reworded,
+            (Some(false), ..) => Match::Reassigned,
+            (Some(true), ..) => Match::Same,
+            (_, Some(false), _) if self.words.is_none() || self.words != new.words => Match::Redated,
+            _ if self.words != new.words && !is_edit => Match::Reworded,
+            (_, None, Some((ours, theirs))) if self.words.is_none() && ours != theirs && !is_edit => {
+                Match::Rerated(theirs / ours)
+            }
             _ => Match::Same,
         }
     }
+}
+
+/// Whether `patch` gives a hotel both another name and another city, by no change that either remembers.
+pub fn is_another_hotel(stored: &StoredHotel, patch: &HotelPatch) -> bool {
+    let (old, new) = (&stored.info, patch.applied_to(stored.info.clone()));
+    let changes = Changes { stored: &stored.former, carried: &patch.former };
+    [("name", &old.name, &new.name), ("city", &old.city, &new.city)].into_iter().all(|(field, old, new)| {
+        let keys = old.as_deref().map(search_key).zip(new.as_deref().map(search_key));
+        keys.is_some_and(|(old, new)| old != new) && !changes.link(field, old, new)
+    })
 }
 
 pub(super) fn is_reassigned(stored: &StoredReview, new: &Review, carried: &FormerValues) -> bool {

@@ -18,7 +18,7 @@ mod writer;
 pub use deletion::{delete_hotel, erase_guest};
 pub use edit::{Edit, Mined, Outcome};
 pub use hotels::put_hotels;
-pub use identity::{Identity, Match};
+pub use identity::{Identity, Match, is_another_hotel};
 pub use record::{EXPORT_FORMAT, ExportedLine, Line, Record};
 pub use settings::{SettingsPatch, put_settings};
 pub use upgrade::remove_placeholders;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::SettingsPatch;
 use crate::{
     fit::Weights,
-    record::{Fields, FormerValues, HotelInfo, HotelPatch, Invalid, ReviewPost, ScaledReview},
+    record::{Fields, FormerValues, HotelInfo, HotelPatch, Invalid, ReviewPost, ScaledReview, latest_time},
     store::{DomainSource, HashKey, Tombstone},
 };
 
@@ -87,6 +87,8 @@ impl Record {
             _ => {
                 let hex = |name| required(fields, name, "64 hex digits", |v| blake3::Hash::from_hex(v.as_str()?).ok());
                 let deleted_at = fields.time("deleted_at")?.ok_or_else(|| Invalid::field("deleted_at", "given"))?;
+                // Version 1 gave a deletion its review's time, even one far in the future.
+                let deleted_at = if deleted_at > latest_time() { Timestamp::now() } else { deleted_at };
                 let (key, hash) = (HashKey(hex("key")?.into()), hex("hash")?.into());
                 return Ok(Self::Tombstone(Tombstone { key, hash, deleted_at }));
             }

@@ -9,6 +9,9 @@ use crate::{
     store::{StoredHotel, StoredReview},
 };
 
+/// As the time of a write, it makes that newer than any change.
+const SURELY_NEWER: Option<Timestamp> = Some(Timestamp::MAX);
+
 /// Sets back the fields in which `new` is a replay, and names them. Its former values become those to store.
 pub(super) fn overwrite_review(
     current: &StoredReview,
@@ -28,7 +31,7 @@ pub(super) fn overwrite_review(
             && words != old.text.field(field)
             && current.former.replaced_by(field.name(), &words).is_none()
     });
-    let stated_at = if has_new_words { Some(Timestamp::MAX) } else { review.updated_at };
+    let stated_at = if has_new_words { SURELY_NEWER } else { review.updated_at };
     for field in Field::ALL {
         // Words that were taken out stay out, even of a newer version that still has them.
         let words = review.text.field_mut(field);
@@ -41,7 +44,7 @@ pub(super) fn overwrite_review(
     overwrite.field("rating", &old.rating, &mut review.rating, stated_at);
     overwrite.field("date", &old.date, &mut review.date, stated_at);
     // New words do not unhide a review, and a post can always hide one.
-    let hidden_at = if review.hidden && origin == Origin::Post { Some(Timestamp::MAX) } else { review.updated_at };
+    let hidden_at = if review.hidden && origin == Origin::Post { SURELY_NEWER } else { review.updated_at };
     overwrite.field("hidden", &old.hidden, &mut review.hidden, hidden_at);
     new.former = overwrite.former;
     overwrite.kept
@@ -50,10 +53,7 @@ pub(super) fn overwrite_review(
 /// A review that is hidden from the start counts as having been hidden by that write.
 pub(super) fn create_review(new: &mut StoredReview, origin: Origin, now: Timestamp) {
     if origin > Origin::File && new.review.hidden {
-        let carried = FormerValues::default();
-        let mut overwrite = Overwrite::new(FormerValues::default(), origin, &carried, now);
-        overwrite.field("hidden", &false, &mut true, None);
-        new.former = overwrite.former;
+        new.former = FormerValues::of_flag("hidden", false, origin, now);
     }
 }
 

@@ -3,15 +3,17 @@
 //! A review, a hotel and the settings each remember hashes of the values that their fields used to have, and what kind
 //! of write replaced them. A write of a lower rank that brings such a value back is a replay, and that field is kept.
 
+use std::sync::LazyLock;
+
 use itertools::Itertools;
 use jiff::Timestamp;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use unicode_normalization::UnicodeNormalization;
 
-use super::{Fields, Invalid};
+use super::{Fields, Invalid, fold};
 
-/// Values remembered for one field: its first, and the latest.
+/// Values remembered for one field. Past this the second oldest goes, since the first is what an old file has.
 const MAX_VALUES: usize = 16;
 
 /// The kind of a write, by rising rank.
@@ -43,6 +45,11 @@ impl FormerValues {
 
     pub fn parse(fields: Fields<'_>) -> Result<Self, Invalid> {
         Ok(fields.read(Self::KEY, "as `export` wrote it", |value| Self::deserialize(value).ok())?.unwrap_or_default())
+    }
+
+    /// Those of a record whose flag `field` has been changed from `was`, and nothing else.
+    pub fn of_flag(field: &str, was: bool, by: Origin, at: Timestamp) -> Self {
+        Self(vec![FormerValue { field: field.into(), hash: hash(&was), by, at }])
     }
 
     pub fn is_empty(&self) -> bool {
@@ -117,17 +124,39 @@ impl<'a> Overwrite<'a> {
         if self.carried.find(field, &old_hash).is_none() {
             self.former.insert(FormerValue { field: field.into(), hash: old_hash, by: self.origin, at: self.now });
         }
-        let outranked = |former: &&mut FormerValue| former.field == field && former.by <= self.origin;
-        self.former.0.iter_mut().filter(outranked).for_each(|former| (former.by, former.at) = (self.origin, self.now));
+        let up_to_our_rank = |former: &&mut FormerValue| former.field == field && former.by <= self.origin;
+        self.former
+            .0
+            .iter_mut()
+            .filter(up_to_our_rank)
+            .for_each(|former| (former.by, former.at) = (self.origin, self.now));
     }
 }
 
-/// Text hashes alike however it was saved. A flag stands for itself, so that a migration can write one.
+/// Text hashes by its letters and digits, so that it is the same in a post and in a file whose markup an import removed.
+/// A flag stands for itself, so that a migration can write one.
 fn hash(value: &impl Serialize) -> String {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("</?[a-zA-Z][^<>]*>").expect("valid"));
     let text = match json!(value) {
         Value::Bool(flag) => return flag.to_string(),
-        Value::String(text) => text.split_whitespace().join(" ").nfc().collect(),
+        Value::String(text) => {
+            let mut text = fold(&TAG.replace_all(&html_escape::decode_html_entities(&text), ""));
+            text.retain(char::is_alphanumeric);
+            text
+        }
         other => other.to_string(),
     };
     blake3::hash(text.as_bytes()).to_hex()[..12].into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stored_hash_of_a_text_does_not_change_with_how_it_was_saved() {
+        for text in ["Renée at B&B was rude.\nNever", "Rene\u{301}e at B&amp;B was <b>rude</b>.<br>Never "] {
+            assert_eq!(hash(&text), blake3::hash(b"reneeatbbwasrudenever").to_hex()[..12]);
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! A hotel's own fields, and a write to them.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::Offset};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -129,10 +129,15 @@ impl HotelPatch {
             lon,
             tags: fields.list("tags", limits::TAGS)?.or(fields.states("tags").then(Vec::new)),
             active: fields.flag("active")?,
-            // Without a usable time the hotel is still sound.
-            updated_at: fields.time("updated_at").ok().flatten().filter(|&time| time <= latest_time()),
+            updated_at: fields.get("updated_at").and_then(|time| Self::time(time.as_str()?)),
             ..Self::empty(id)
         })
+    }
+
+    /// Reads an `updated_at`, as UTC if it has no offset. A hotel is sound without one, so a bad one is passed over.
+    pub fn time(text: &str) -> Option<Timestamp> {
+        let time = text.parse().or_else(|_| Offset::UTC.to_timestamp(text.parse()?));
+        time.ok().filter(|&time| time <= latest_time())
     }
 
     pub fn applied_to(&self, hotel: HotelInfo) -> HotelInfo {

@@ -14,5 +14,5 @@ pub use former::{FormerValues, Origin, Overwrite};
 pub use hotel::{HotelInfo, HotelPatch, Position};
 pub use id::{GuestId, HotelId, ReviewId};
 pub use post::{RatingScale, ReviewInput, ReviewPost};
-pub use review::{Field, Review, ReviewText, ScaledReview};
+pub use review::{Field, Review, ReviewText, ScaledReview, latest_time};
 pub use spelling::{fold, label_key, search_key};

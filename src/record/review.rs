@@ -8,7 +8,7 @@ use super::{Fields, GuestId, HotelId, Invalid, ReviewId, placeholder};
 use crate::limits;
 
 /// The latest time that is not in the future, given that callers' time zones and clocks run ahead of ours.
-pub(super) fn latest_time() -> Timestamp {
+pub fn latest_time() -> Timestamp {
     Timestamp::now() + SignedDuration::from_hours(24)
 }
 
@@ -41,6 +41,10 @@ impl Review {
                 "a review needs a `rating` or some `text`, `title`, `liked` or `disliked`; 0 stars is no rating";
             return Err(Invalid(needs.into()));
         }
+        self.check_dates()
+    }
+
+    pub fn check_dates(&self) -> Result<(), Invalid> {
         match self.future_fields() {
             [true, _] => Err(Invalid::field("date", "today or earlier, not in the future")),
             [_, true] => Err(Invalid::field("updated_at", "now or earlier, not in the future")),

@@ -74,11 +74,10 @@ impl Store {
         Ok(Self { pool: pool(address.options, connections), schema, read_only: false })
     }
 
-    /// Changes nothing, so the tables may be those of an earlier release. None if there are none.
+    /// Changes nothing, so the tables may be those of an earlier release. None if it has never been used.
     pub async fn open_read_only(address: Address, schema: Option<&str>, connections: u32) -> Result<Option<Self>> {
         let mut connection = connect(&address.options).await?;
         let Some(schema) = Schema::find(&mut connection, schema).await? else { return Ok(None) };
-        schema.check_readable(&mut connection).await?;
         connection.close().await?;
         Ok(Some(Self { pool: pool(address.options, connections), schema, read_only: true }))
     }

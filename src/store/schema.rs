@@ -31,47 +31,86 @@ impl std::fmt::Display for Schema {
 }
 
 impl Schema {
-    /// The schema that holds betterstay's tables: the `named` one, or else the default or one on the search path.
-    pub async fn find(connection: &mut PgConnection, named: Option<&str>) -> Result<Option<Self>> {
+    /// The schema that holds betterstay's tables, or is to, and whether it does yet.
+    ///
+    /// Unless one is `named`, that is the default. A search path can choose another: one that has them already, or an
+    /// empty one other than `public` at its head.
+    async fn choose(connection: &mut PgConnection, named: Option<&str>) -> Result<(Self, bool)> {
+        let installed = Self::installed(connection).await?;
+        let chosen = |name: &str| (Self(name.into()), installed.iter().any(|other| other == name));
+        if let Some(name) = named {
+            return Ok(chosen(name));
+        }
+        let select = "SELECT current_schemas(false)::text[], current_schema() <> 'public' AND NOT EXISTS (
+                          SELECT FROM pg_class WHERE relnamespace = to_regnamespace(quote_ident(current_schema())))";
+        let (path, head_is_free): (Vec<String>, Option<bool>) =
+            sqlx::query_as(select).fetch_one(&mut *connection).await?;
+        let default = chosen(DEFAULT_SCHEMA);
+        match path.iter().map(|name| chosen(name)).find(|(_, is_installed)| *is_installed) {
+            None if head_is_free == Some(true) => Ok(chosen(&path[0])),
+            None => Ok(default),
+            Some(on_path) if !default.1 || on_path.0.0 == DEFAULT_SCHEMA => Ok(on_path),
+            Some((stray, _)) if stray.is_stray(connection).await? => Ok(default),
+            Some(on_path) if on_path.0.0 != "public" => Ok(on_path),
+            Some(_) => Err(Error::Incompatible(format!(
+                "the schemas `public` and `{DEFAULT_SCHEMA}` each hold betterstay's data; choose with --schema"
+            ))),
+        }
+    }
+
+    /// The names of the schemas that hold betterstay's tables.
+    async fn installed(connection: &mut PgConnection) -> Result<Vec<String>> {
         let select = "SELECT nspname::text FROM pg_attribute
                       JOIN pg_class ON pg_class.oid = attrelid JOIN pg_namespace ON pg_namespace.oid = relnamespace
-                      WHERE (relname, relkind, attname) = ('settings', 'r', 'hash_keys')
-                      AND coalesce(nspname = $1, nspname = $2 OR nspname = ANY(current_schemas(false))) ORDER BY 1";
-        let found: Vec<String> =
-            sqlx::query_scalar(select).bind(named).bind(DEFAULT_SCHEMA).fetch_all(connection).await?;
-        found.into_iter().map(Self).at_most_one().map_err(|several| {
-            let several = several.format(" and ");
-            Error::Incompatible(format!("the schemas {several} each hold betterstay's tables; choose with --schema"))
-        })
+                      WHERE (relname, relkind, attname) = ('settings', 'r', 'hash_keys') ORDER BY 1";
+        Ok(sqlx::query_scalar(select).fetch_all(connection).await?)
+    }
+
+    /// Whether it has just the empty tables that version 1 makes wherever it finds none.
+    async fn is_stray(&self, connection: &mut PgConnection) -> Result<bool> {
+        let select =
+            format!("SELECT oldest_reader = 1 AND NOT EXISTS (SELECT FROM {self}.hotels) FROM {self}.settings");
+        Ok(sqlx::query_scalar(AssertSqlSafe(select)).fetch_one(connection).await?)
+    }
+
+    /// The schema to read. None only if the database has never been used, so that a wrong name cannot pass for no data.
+    pub async fn find(connection: &mut PgConnection, named: Option<&str>) -> Result<Option<Self>> {
+        let (schema, is_installed) = Self::choose(connection, named).await?;
+        if is_installed {
+            return schema.check_readable(connection).await.map(|()| Some(schema));
+        }
+        let missing = format!("the schema {schema} does not hold betterstay's tables");
+        match Self::installed(connection).await?.first() {
+            Some(other) => Err(Error::Incompatible(format!("{missing}, but `{other}` does; choose with --schema"))),
+            None if named.is_some() => Err(Error::Incompatible(missing)),
+            None => Ok(None),
+        }
     }
 
     /// Creates the tables, or brings them up to date. That needs no privilege if they already are.
     pub async fn migrate(connection: &mut PgConnection, named: Option<&str>) -> Result<Self> {
         // One transaction, because a session's lock does not hold behind a pooler.
         let begin = format!(
-            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL client_min_messages = warning; {DURABLY};
-             SELECT pg_advisory_xact_lock(25203, 0)"
+            "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL client_min_messages = warning;
+             SET LOCAL statement_timeout = 0; {DURABLY}; SELECT pg_advisory_xact_lock(25203, 0)"
         );
         let mut tx = connection.begin_with(AssertSqlSafe(begin)).await?;
-        let found = Self::find(&mut tx, named).await?;
-        let applied = match &found {
-            Some(schema) => schema.applied(&mut tx).await?,
-            None => 0,
-        };
-        let (schema, is_new) = match found {
-            Some(shared) if applied == 1 && named.is_none() && shared.is_shared(&mut tx).await? => {
-                let own = Self::create(&mut tx, DEFAULT_SCHEMA).await?;
-                shared.move_tables(&mut tx, &own).await?;
-                (own, true)
-            }
-            Some(schema) => (schema, false),
-            None => (Self::create(&mut tx, named.unwrap_or(DEFAULT_SCHEMA)).await?, true),
-        };
+        let (mut schema, is_installed) = Self::choose(&mut tx, named).await?;
+        let applied = if is_installed { schema.applied(&mut tx).await? } else { 0 };
+        let must_move = applied == 1 && named.is_none() && schema.is_shared(&mut tx).await?;
+        if must_move {
+            let own = Self(DEFAULT_SCHEMA.into());
+            own.create(&mut tx).await?;
+            schema.move_tables(&mut tx, &own).await?;
+            schema = own;
+        } else if !is_installed {
+            schema.create(&mut tx).await?;
+        }
         run(&mut tx, format!("SET LOCAL search_path = {schema}")).await?;
         if applied < MIGRATOR.iter().count() {
             MIGRATOR.run_direct(None, &mut *tx, false).await?;
         }
-        if is_new {
+        if must_move || !is_installed {
             schema.revoke_grants(&mut tx).await?;
         }
         schema.check_readable(&mut tx).await?;
@@ -79,7 +118,7 @@ impl Schema {
         Ok(schema)
     }
 
-    pub async fn check_readable(&self, connection: &mut PgConnection) -> Result<()> {
+    async fn check_readable(&self, connection: &mut PgConnection) -> Result<()> {
         let select = AssertSqlSafe(format!("SELECT oldest_reader FROM {self}.settings"));
         check_readable(sqlx::query_scalar(select).fetch_one(connection).await?)
     }
@@ -92,28 +131,27 @@ impl Schema {
     }
 
     /// Makes the schema, or takes an empty one.
-    async fn create(connection: &mut PgConnection, name: &str) -> Result<Self> {
-        let schema = Self(name.into());
+    async fn create(&self, connection: &mut PgConnection) -> Result<()> {
         let select = "SELECT EXISTS (SELECT FROM pg_class WHERE relnamespace = to_regnamespace($1)),
                           to_regnamespace($1) IS NOT NULL, has_database_privilege(current_database(), 'CREATE'),
                           quote_ident(current_user)";
         let (is_taken, exists, may_create, role): (bool, bool, bool, String) =
-            sqlx::query_as(select).bind(schema.to_string()).fetch_one(&mut *connection).await?;
+            sqlx::query_as(select).bind(self.to_string()).fetch_one(&mut *connection).await?;
         if is_taken {
             return Err(Error::Incompatible(format!(
-                "the schema {schema} holds tables that are not betterstay's; name a new one with --schema"
+                "the schema {self} already holds other tables; name another with --schema"
             )));
         }
         if !exists && !may_create {
             return Err(Error::Incompatible(format!(
                 "betterstay keeps its tables in a schema of their own, which this role may not create. Have the \
-                 database's owner run: CREATE SCHEMA {schema} AUTHORIZATION {role}"
+                 database's owner run: CREATE SCHEMA {self} AUTHORIZATION {role}"
             )));
         }
         if !exists {
-            run(connection, format!("CREATE SCHEMA {schema}")).await?;
+            run(connection, format!("CREATE SCHEMA {self}")).await?;
         }
-        Ok(schema)
+        Ok(())
     }
 
     /// Whether version 1 put its tables among an application's, or where default privileges open them to other roles.

@@ -3,7 +3,7 @@
 
 use std::{
     fs::{self, File},
-    io::{BufRead, BufReader, Write},
+    io::{BufRead, BufReader},
     net::TcpListener,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
@@ -74,7 +74,7 @@ impl Container {
         let mut command = Command::new("unshare");
         command.args(UNSHARE).args(["sh", "-ec", &script, BINARY]).current_dir(&self.files);
         command.env_clear().env("PATH", "/usr/bin:/bin").env("BETTERSTAY_DATA_DIR", "/mnt/data");
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log).unwrap());
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(File::create(&log).unwrap());
         let mut unshare = command.spawn().unwrap();
         let pid = BufReader::new(unshare.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         Running { unshare, first: Pid::from_raw(pid.parse().unwrap()).unwrap(), log }
@@ -249,7 +249,9 @@ fn every_command_ends_on_a_signal_while_it_waits_for_its_database() {
             let running = container.start(&format!("{command} --database-url postgres://postgres@{address}/postgres"));
             let mut connection = None;
             eventually("it connects", || silent.accept().map(|accepted| connection = Some(accepted)).is_ok());
-            assert_eq!(running.stop(signal), Some(128 + signal.as_raw()), "{command}");
+            // For a server, being stopped is the normal end.
+            let code = if command == SERVE { 0 } else { 128 + signal.as_raw() };
+            assert_eq!(running.stop(signal), Some(code), "{command}");
         }
     }
 }
@@ -257,10 +259,9 @@ fn every_command_ends_on_a_signal_while_it_waits_for_its_database() {
 #[test]
 fn postgres_shuts_down_cleanly_after_an_import_is_stopped() {
     let Some(container) = Container::new(NOBODY) else { return };
-    let mut import = container.start("import -");
-    // More than it reads before it opens the database. The pipe stays open, so it cannot finish.
-    let lines = format!("{}\n", review("r", "h", 5, "Lovely staff.")).repeat(20_000);
-    import.unshare.stdin.as_mut().unwrap().write_all(&lines.as_bytes()[..(1 << 20) + 1]).unwrap();
+    // Nobody reads the pipe that its rejected row goes to, so it cannot finish.
+    container.on_host("echo '{\"hotel\": \"h\", \"rating\": 99}' > bad.jsonl && mkfifo -m 666 rejects");
+    let import = container.start("import /mnt/bad.jsonl --rejects /mnt/rejects");
     eventually("Postgres is ready", || container.path("data/postgres/url").exists());
     assert_eq!(import.stop(Signal::TERM), Some(143));
     assert!(!container.pid_file().exists());

@@ -75,15 +75,14 @@ fn a_database_and_an_export_of_version_one_open_whole_but_for_their_placeholders
     // 4, 5, 1 and 5. Before, one "guest" had a single voice, and 0 was a rating.
     assert_eq!(app.get("/hotels/inn")["rating"], 3.75);
     assert_eq!(app.get("/cities")["items"][0], json!({"city": "Zürich", "hotels": 2, "reviews": 5}));
-    assert_eq!(app.patch("/reviews/unrated", json!({"hidden": true}))["hidden"], true, "though it is now empty");
+    assert_eq!(app.patch("/reviews/unrated", json!({"user": "ann"}))["user"], "ann", "though it is now empty");
 
-    upgraded.import_text(
-        &EXPORT.replace("\"hidden\":true", "\"hidden\":false").replace("\"active\":false", "\"active\":true"),
-    );
-    assert_eq!(
-        upgraded.sql("SELECT hidden, active FROM reviews r, hotels h WHERE (r.id, h.id) = ('hidden', 'shut')"),
-        ["t|f"]
-    );
+    let earlier = EXPORT.replace("\"hidden\":true", "\"hidden\":false").replace("\"active\":false", "\"active\":true");
+    for database in [upgraded, restored] {
+        database.import_text(&earlier);
+        let flags = "SELECT hidden, active FROM reviews r, hotels h WHERE (r.id, h.id) = ('hidden', 'shut')";
+        assert_eq!(database.sql(flags), ["t|f"]);
+    }
 }
 
 #[test]

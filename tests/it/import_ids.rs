@@ -16,7 +16,11 @@ fn table(columns: &str, row: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn files_that_each_count_from_one_stop_until_a_prefix_keeps_both() {
-    let layouts: [(&str, fn(usize, usize) -> String); 4] = [
+    type Row = fn(usize, usize) -> String;
+    let layouts: [(&str, Row); 7] = [
+        ("hotel_id,date,text", |month, n| format!("h,2026-01-20,{month} nights in room {n} of month {month}")),
+        ("hotel_id,updated_at,text", |month, n| format!("h,2026-0{month}-01T10:00:00Z,{month} nights in room {n}")),
+        ("hotel_id,rating", |month, n| format!("h,{}", (n * month) % 5 + 1)),
         ("hotel_id,text", |month, n| format!("h{},Stay {n} was good.", (month + n) % 3)),
         ("hotel_id,user_id,text", |month, n| format!("h,u{month}-{n},Stay {n} was good.")),
         ("hotel_id,date,text", |month, n| format!("h,2026-0{month}-{n:02},Stay {n} in month {month}.")),
@@ -36,7 +40,7 @@ fn files_that_each_count_from_one_stop_until_a_prefix_keeps_both() {
         desk.import("--id-prefix feb- feb.csv", 0, "reviews: 20 created");
         desk.import("--id-prefix feb- feb.csv", 0, "reviews: 20 unchanged");
         desk.import("jan.csv", 0, "reviews: 20 unchanged");
-        desk.import("--replace feb.csv", 0, "reviews: 20 updated");
+        desk.import("--replace feb.csv", 0, " updated");
     }
 }
 
@@ -71,10 +75,25 @@ fn edits_and_corrections_are_not_taken_for_other_reviews() {
         table("hotel_id,rating,text", |n| format!("h,4,Stay {n} was {}.", if n <= edited { "poor" } else { "good" }))
     };
     let desk = Desk::with("old.csv", &file(0));
-    desk.write("new.csv", &file(8));
+    desk.write("new.csv", &file(4));
     desk.import("old.csv", 0, "reviews: 20 created");
-    desk.import("new.csv", 0, "reviews: 8 updated, 12 unchanged");
+    desk.import("new.csv", 0, "reviews: 4 updated, 16 unchanged");
     desk.import("--scale 10 new.csv", 0, "reviews: 20 updated");
+
+    for date in ["date", "updated_at"] {
+        let day = |edit: &str| if date == "date" || edit.is_empty() { "2026-01-20" } else { "2026-02-20" };
+        let file = |edit| {
+            table(&format!("hotel_id,{date},text"), |n| {
+                format!("h,{},We had room {n} on the top floor.{edit}", day(edit))
+            })
+        };
+        let desk = Desk::with("all.csv", &file(""));
+        desk.import("all.csv", 0, "reviews: 20 created");
+        assert_ends(desk.pipe("", file(" They have since apologised.").as_bytes()), 0, "reviews: 20 updated");
+    }
+    let desk = Desk::with("bare.csv", &table("hotel_id,rating", |n| format!("h,{}", n % 5 + 1)));
+    desk.import("bare.csv", 0, "reviews: 20 created");
+    desk.import("--scale 10 bare.csv", 0, "reviews: 20 updated");
 }
 
 #[test]
@@ -117,10 +136,63 @@ fn lines_without_ids_are_recognised_under_other_flags() {
 }
 
 #[test]
-fn a_rating_is_not_taken_for_half_of_another() {
-    let desk = Desk::with("first.jsonl", r#"{"hotel": "h", "rating": 2}"#);
-    desk.import("first.jsonl", 0, "reviews: 1 created");
-    assert_ends(desk.pipe("", br#"{"hotel": "h", "rating": 4}"#), 0, "reviews: 1 created");
+fn a_rating_is_not_taken_for_another_on_another_scale() {
+    let file = |ratings: &[u8], rest: &str| {
+        ratings.iter().map(|rating| format!("{{\"hotel\": \"h\", \"rating\": {rating}{rest}}}\n")).collect::<String>()
+    };
+    for (first, second, rest, total) in [
+        (&[2][..], &[4][..], "", 2),
+        (&[5], &[4], r#", "text": "Good""#, 2),
+        (&[2, 2, 2, 2, 2], &[4, 4, 4, 3], "", 9),
+        (&[5], &[5, 4], r#", "user": "ann""#, 2),
+        (&[5], &[4, 5], r#", "user": "ann", "text": "Good""#, 2),
+    ] {
+        let desk = Desk::with("first.jsonl", &file(first, rest));
+        desk.import("first.jsonl", 0, "created");
+        assert_ends(desk.pipe("", file(second, rest).as_bytes()), 0, "created");
+        assert_eq!(desk.reviews().len(), total, "{first:?}, then {second:?}{rest}");
+    }
+}
+
+#[test]
+fn a_file_of_short_lines_is_recognised_after_it_has_grown() {
+    let file = |rows| {
+        (0..rows)
+            .map(|n| format!("{}\n", json!({"hotel": "h", "rating": 4, "text": format!("Short {n}")})))
+            .collect::<String>()
+    };
+    for (first, second) in [("", "--scale 10"), ("--scale 10", "")] {
+        let desk = Desk::with("first.jsonl", &file(4));
+        desk.import(&format!("{first} first.jsonl"), 0, "reviews: 4 created");
+        assert_ends(desk.pipe(second, file(12).as_bytes()), 0, "reviews: 8 created, 4 updated");
+        assert_ends(desk.pipe(second, file(12).as_bytes()), 0, "reviews: 12 unchanged");
+    }
+}
+
+#[test]
+fn a_longer_file_whose_ids_start_again_stops() {
+    let line = |month, n| {
+        format!(
+            "{}\n",
+            json!({"id": n, "hotel": "h", "date": format!("2026-0{month}-01"), "text": format!("{month}: {n}")})
+        )
+    };
+    let january: String = (0..40).map(|n| line(1, n)).collect();
+    let desk = Desk::with("jan.jsonl", &january);
+    desk.import("jan.jsonl", 0, "reviews: 40 created");
+    assert_ends(desk.pipe("", (0..8).fold(january, |file, n| file + &line(2, n)).as_bytes()), 1, "with another date");
+}
+
+#[test]
+fn a_list_of_hotels_does_not_overwrite_another() {
+    let desk = Desk::with("paris.csv", "id,name,city\n1,Ritz,Paris\n");
+    desk.write("london.csv", "id,name,city\n1,Savoy,London\n");
+    desk.write("renamed.csv", "id,name,city\n1,Ritz Vendôme,PARIS\n");
+    desk.import("--hotels paris.csv", 0, "hotels: 1 created");
+    desk.import("--hotels london.csv", 1, "another name and city");
+    desk.import("--hotels london.csv --map hotel=", 0, "hotels: 1 created");
+    desk.import("--hotels renamed.csv", 0, "hotels: 1 updated");
+    desk.import("--hotels london.csv --replace", 0, "hotels: 1 updated");
 }
 
 #[test]

@@ -54,9 +54,12 @@ fn a_real_zero_survives_being_read_patched_and_exported() {
     app.send("POST", "/reviews", r#"{"id": "r", "hotel": "h", "rating": 0}"#).refused(422, "0 stars is no rating");
     app.post("/reviews", json!({"id": "r", "hotel": "h", "rating": 0, "scale": 10}));
     assert_eq!(app.post("/reviews", app.patch("/reviews/r", json!({"title": "Awful"})))["unchanged"], 1);
-    let copy = Database::new();
-    copy.import_text(&app.database.run(&["export"]));
-    assert_eq!(copy.sql("SELECT rating FROM reviews"), ["0"]);
+    let export = app.database.run(&["export"]);
+    for file in [&export, export.split_once('\n').unwrap().1] {
+        let copy = Database::new();
+        copy.import_text(file);
+        assert_eq!(copy.sql("SELECT rating FROM reviews"), ["0"]);
+    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn neither_an_old_file_nor_an_earlier_export_undoes_an_operator() {
 fn the_same_text_saved_another_way_is_still_a_replay() {
     let desk = Desk::with("old.csv", "id,hotel,rating,text\nr,h,4,\"Rene\u{301}e was\r\nrude.\"\n");
     let app = TestApp::on(&desk.database);
-    app.post("/reviews", json!({"id": "r", "hotel": "h", "rating": 4, "text": "Renée was rude. "}));
+    app.post("/reviews", json!({"id": "r", "hotel": "h", "rating": 4, "text": "Renée was<br><b>rude</b>. "}));
     app.patch("/reviews/r", json!({"text": REDACTED}));
     desk.import("--scale 10 old.csv", 0, "kept the stored `text`");
     let stored = app.get("/reviews/r");
@@ -97,7 +97,10 @@ fn a_newer_version_of_a_hotel_goes_in() {
     desk.import("--hotels hotels.csv", 0, "hotels: 1 updated");
     assert_eq!(stored(), ["120|f"]);
 
-    desk.write("hotels.csv", &format!("id,name,active,updated_at\nh,Inn,true,{}\n", just_now()));
+    desk.write(
+        "hotels.csv",
+        &format!("id,name,active,updated_at\nh,Inn,true,{}\n", just_now().replace('T', " ").replace('Z', "")),
+    );
     desk.import("--hotels hotels.csv", 0, "hotels: 1 updated");
     assert_eq!(stored(), ["120|t"]);
     for active in ["false", "true"] {

@@ -46,7 +46,7 @@ fn an_applications_schema_is_neither_altered_nor_leaked_through() {
     app.post("/reviews", review("r", "h", 5, "Lovely pool."));
     assert_eq!(app.get("/hotels/h?user=author-r")["degraded"], false);
     assert_private(&database, &other, &["_sqlx_migrations", "bookings", "reviews", "settings"]);
-    assert!(database.refusal(&["remine", "--schema", "public"]).contains("tables that are not betterstay's"));
+    assert!(database.refusal(&["remine", "--schema", "public"]).contains("already holds other tables"));
 }
 
 #[test]
@@ -98,4 +98,38 @@ fn export_and_evaluate_need_only_to_read() {
     let evaluated = |database: &Database| database.try_run(&["evaluate", "--min-pool", "2"]);
     assert_eq!(evaluated(&reader), evaluated(&database));
     assert!(evaluated(&reader).status.success());
+}
+
+#[test]
+fn sites_that_a_search_path_keeps_apart_stay_apart() {
+    let database = Database::new();
+    database.import(&[review("default", "h", 5, "Fine.")]);
+    for site in ["one", "two"] {
+        database.sql(&format!("CREATE SCHEMA {site}"));
+        let own = Database { url: format!("{}?options=-csearch_path%3D{site}", database.url) };
+        own.import(&[review(site, "h", 5, "Fine.")]);
+        assert_eq!(database.sql(&format!("SELECT id FROM {site}.reviews")), [site]);
+        assert_eq!(own.run(&["export"]).matches("Fine.").count(), 1);
+    }
+    assert_eq!(database.sql("SELECT id FROM betterstay.reviews"), ["default"]);
+}
+
+#[test]
+fn an_export_of_the_wrong_schema_fails() {
+    let database = Database::new();
+    assert!(database.refusal(&["export", "--schema", "typo"]).contains("does not hold"));
+    database.run(&["remine", "--schema", "elsewhere"]);
+    assert!(database.refusal(&["export"]).contains("but `elsewhere` does"));
+}
+
+#[test]
+fn empty_tables_that_version_one_makes_beside_ours_are_passed_over() {
+    let database = Database::new();
+    database.import(&[review("r", "h", 5, "Fine.")]);
+    database.sql("ALTER SCHEMA betterstay RENAME TO unseen");
+    database.migrate_to(1);
+    database.sql("ALTER SCHEMA unseen RENAME TO betterstay");
+    assert!(database.run(&["export"]).contains("Fine."));
+    database.sql("INSERT INTO public.hotels (id) VALUES ('theirs')");
+    assert!(database.refusal(&["export"]).contains("choose with --schema"));
 }

@@ -93,6 +93,7 @@ fn a_replay_undoes_neither_an_edit_nor_moderation() {
     assert_eq!(counts(&app.post("/reviews", at("First.", "2026-05-04T09:59:59Z"))), [0, 0, 1, 0]);
     assert_eq!(counts(&app.post("/reviews", at("Second.", "2026-05-04T10:00:00.123456789Z"))), [0, 0, 1, 0]);
 
+    app.send("PATCH", "/reviews/r", at("Late.", "2026-05-04T09:00:00Z").to_string()).refused(422, "`updated_at`");
     app.patch("/reviews/r", json!({"text": "Redacted."}));
     assert_eq!(counts(&app.post("/reviews", at("Second.", "2026-05-04T10:00:00.123456789Z"))), [0, 0, 1, 0]);
 

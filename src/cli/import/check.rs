@@ -1,15 +1,15 @@
 //! Reading the files through once before anything is written, to see that they are whole and what their ids mean.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use foldhash::{HashMap, HashSet};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use crate::{
     import::{Candidates, Clashes, Entry, KnownIds, Receipt, Source, is_distinctive},
-    ingest::{Identity, Record},
-    record::{HotelId, RatingScale, ReviewId, ReviewPost},
-    store::{Store, Subject},
+    ingest::{Identity, Record, is_another_hotel},
+    record::{HotelId, HotelInfo, HotelPatch, RatingScale, ReviewId, ReviewPost},
+    store::{Store, StoredHotel, Subject},
 };
 
 /// Rows looked up at a time.
@@ -20,7 +20,9 @@ type Row = (Receipt, ReviewPost);
 pub(super) struct Check<'a> {
     /// None in a dry run, or while the database has no hotels, and so no reviews.
     store: Option<&'a Store>,
-    hotels: HashSet<HotelId>,
+    stored_hotels: HashMap<HotelId, StoredHotel>,
+    /// Those that only the files so far have.
+    new_hotels: HashMap<HotelId, StoredHotel>,
     site_scale: RatingScale,
     /// None with `--replace`.
     clashes: Option<Clashes>,
@@ -28,34 +30,66 @@ pub(super) struct Check<'a> {
 
 impl<'a> Check<'a> {
     pub async fn new(store: Option<&'a Store>, site_scale: RatingScale, replace: bool) -> Result<Self> {
-        let hotels: HashSet<_> = match store {
-            Some(store) => store.snapshot().await?.hotels().await?.into_iter().map(|hotel| hotel.info.id).collect(),
-            None => HashSet::default(),
+        let hotels = match store {
+            Some(store) => store.snapshot().await?.hotels().await?,
+            None => Vec::new(),
         };
-        let (store, clashes) = (store.filter(|_| !hotels.is_empty()), (!replace).then(Clashes::default));
-        Ok(Self { store, hotels, site_scale, clashes })
+        Ok(Self {
+            store: store.filter(|_| !hotels.is_empty()),
+            stored_hotels: hotels.into_iter().map(|hotel| (hotel.info.id.clone(), hotel)).collect(),
+            new_hotels: HashMap::default(),
+            site_scale,
+            clashes: (!replace).then(Clashes::default),
+        })
     }
 
     /// Gives what the database knows of the ids that are derived for each file.
     pub async fn run(mut self, sources: &[Source], progress: &ProgressBar) -> Result<Vec<KnownIds>> {
         let mut all = Vec::new();
         for source in sources {
-            let mut known = KnownIds::default();
-            if source.needs_check() {
-                for rows in &source.entries(progress).filter_map_ok(review).chunks(CHUNK) {
-                    let rows: Vec<Row> = rows.try_collect()?;
-                    let (derived, stated): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.0.has_made_id());
-                    self.find_clashes(&stated).await?;
-                    self.find_known(&derived, &mut known).await?;
-                }
-            }
-            self.clashes.as_mut().map(|clashes| clashes.end_file(source)).transpose()?;
-            all.push(known);
+            all.push(if source.needs_check() { self.file(source, progress).await? } else { KnownIds::default() });
         }
         Ok(all)
     }
 
-    async fn find_clashes(&mut self, rows: &[&Row]) -> Result<()> {
+    async fn file(&mut self, source: &Source, progress: &ProgressBar) -> Result<KnownIds> {
+        let mut known = KnownIds::default();
+        self.clashes.iter_mut().for_each(|clashes| clashes.begin_file(source));
+        for entries in &source.entries(progress).chunks(CHUNK) {
+            let (mut derived, mut stated) = (Vec::new(), Vec::new());
+            for entry in entries {
+                let Entry { record, receipt } = entry?;
+                match record {
+                    Ok(Record::Review(post)) if receipt.has_made_id() => derived.push((receipt, post)),
+                    Ok(Record::Review(post)) => stated.push((receipt, post)),
+                    Ok(Record::Hotel(patch)) if self.clashes.is_some() => self.hotel(source, &receipt, &patch)?,
+                    _ => {}
+                }
+            }
+            self.find_clashes(&stated).await?;
+            self.find_known(&derived, &mut known).await?;
+        }
+        self.clashes.iter_mut().try_for_each(|clashes| clashes.end_file(source))?;
+        known.decide();
+        Ok(known)
+    }
+
+    fn hotel(&mut self, source: &Source, receipt: &Receipt, patch: &HotelPatch) -> Result<()> {
+        let first = self.stored_hotels.get(&patch.id).unwrap_or_else(|| {
+            let info = patch.applied_to(HotelInfo::bare(patch.id.clone()));
+            self.new_hotels.entry(patch.id.clone()).or_insert(StoredHotel { info, former: patch.former.clone() })
+        });
+        ensure!(
+            !is_another_hotel(first, patch),
+            "cannot import {}: the hotel's id in {} belongs to a hotel with another name and city. To keep both, give \
+             it another id, or pass --map hotel= to make ids from names. To overwrite, pass --replace",
+            source.name(),
+            receipt.place()
+        );
+        Ok(())
+    }
+
+    async fn find_clashes(&mut self, rows: &[Row]) -> Result<()> {
         let Some(clashes) = &mut self.clashes else { return Ok(()) };
         let ids = rows.iter().map(|(_, post)| post.review.id.as_str()).collect_vec();
         let stored = match self.store {
@@ -69,8 +103,8 @@ impl<'a> Check<'a> {
         Ok(())
     }
 
-    async fn find_known(&self, rows: &[&Row], known: &mut KnownIds) -> Result<()> {
-        let rows = rows.iter().filter(|(_, post)| self.hotels.contains(&post.review.hotel));
+    async fn find_known(&self, rows: &[Row], known: &mut KnownIds) -> Result<()> {
+        let rows = rows.iter().filter(|(_, post)| self.stored_hotels.contains_key(&post.review.hotel));
         // Most rows of a file that is imported again are settled by the id that they have.
         let settled = rows.clone().map(|(_, post)| &post.review).filter(|review| is_distinctive(review));
         let settled = self.known(settled.map(|review| &review.id)).await?;
@@ -79,6 +113,7 @@ impl<'a> Check<'a> {
             open.filter_map(|(receipt, post)| Candidates::of(receipt, &post.review, self.site_scale)).collect_vec();
         let found = self.known(open.iter().flat_map(Candidates::ids)).await?;
         open.iter().for_each(|row| known.add(row, &found));
+        known.add_settled(settled);
         Ok(())
     }
 
@@ -92,12 +127,5 @@ impl<'a> Check<'a> {
         let deleted = write.deletions(&keys, &ids.iter().map(|id| Subject::Review(id)).collect_vec()).await?;
         let deleted = ids.iter().filter(|id| deleted.contains_key(&Subject::Review(id))).map(|&id| id.clone());
         Ok(stored.iter().map(|id| id.as_str().into()).chain(deleted).collect())
-    }
-}
-
-fn review(entry: Entry) -> Option<Row> {
-    match entry.record {
-        Ok(Record::Review(post)) => Some((entry.receipt, post)),
-        _ => None,
     }
 }

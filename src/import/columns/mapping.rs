@@ -11,7 +11,10 @@ use super::{
     survey::{Column, Survey},
     vocabulary::{HOTEL, ID, LOCATION, NAME, NOTE, PREFIX, REVIEW, STARS, TITLE, TOTAL, URL},
 };
-use crate::import::{Kind, Options, cells};
+use crate::{
+    import::{Kind, Options, cells},
+    record::HotelPatch,
+};
 
 /// The column that each field is read from.
 pub type Mapping = BTreeMap<Field, String>;
@@ -144,6 +147,7 @@ impl<'a> Chooser<'a> {
             Field::City | Field::Address | Field::Lat | Field::Lon | Field::Price => {
                 fit.senses & HOTEL != 0 || self.describes_hotel(column)
             }
+            Field::UpdatedAt if self.kind == Kind::Hotels => column.mostly(|at| HotelPatch::time(at).is_some()),
             Field::UpdatedAt => {
                 *column.name == *"updated_at" && column.count(|at| at.parse::<jiff::Timestamp>().is_err()) == 0
             }

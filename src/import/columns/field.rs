@@ -102,7 +102,7 @@ impl Field {
                 (WRITTEN, DATE | REVIEW | PREFIX),
                 (DATE, RATING | PREFIX),
                 (STAY, DATE | REVIEW),
-                (UPDATED, DATE | REVIEW | HOTEL),
+                (UPDATED, DATE | REVIEW),
             ],
             Self::Title => &[(REVIEW | TITLE, ANYONE | PREFIX), (TITLE, TEXT | PREFIX)],
             Self::Text => &[

@@ -56,3 +56,8 @@ fn an_unreadable_date_is_counted_and_costs_nothing() {
     assert_eq!(read.each("date"), json!(["2026-05-04", null, null]));
     assert_says(&read.report, "the date cannot be read: 1 (the first is line 3)");
 }
+
+#[test]
+fn the_day_that_a_hotel_was_updated_does_not_date_its_reviews() {
+    assert_eq!(read("hotel_id,hotel_updated,text\nh,2026-05-04,Fine", "").each("date"), json!([null]));
+}

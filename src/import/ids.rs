@@ -6,7 +6,7 @@
 use anyhow::{Context, Result};
 
 use super::{file::Row, occurrences::Occurrences};
-use crate::record::{Field, ReviewId, ReviewText};
+use crate::record::{ReviewId, ReviewText};
 
 /// Starts the id that is kept for a row which has yet to be mended.
 const RESERVED: &str = "mended-";
@@ -28,8 +28,7 @@ impl Ids {
     pub fn make(&mut self, of_content: &ReviewId, text: &ReviewText, carried: Option<&str>) -> Result<ReviewId> {
         // Once mended, a short row may equal one that went in, and needs its reserved id. A long one is better off
         // with the id that it would get if the original file were mended too.
-        let is_distinctive =
-            Field::ALL.iter().map(|&field| text.field(field).len()).sum::<usize>() >= DISTINCTIVE_BYTES;
+        let is_distinctive = text.bytes() >= DISTINCTIVE_BYTES;
         let carried = carried.filter(|id| !(id.starts_with(RESERVED) && is_distinctive));
         self.numbered(carried.unwrap_or(of_content.as_str()))
     }

@@ -64,13 +64,16 @@ pub(super) fn overwrite_hotel(
     origin: Origin,
     now: Timestamp,
 ) -> (StoredHotel, Vec<&'static str>) {
-    let mut info = patch.applied_to(current.map_or_else(|| HotelInfo::bare(patch.id.clone()), |it| it.info.clone()));
-    let (old, former) = match current {
-        Some(current) => (current.info.clone(), current.former.clone()),
+    let Some(StoredHotel { info: old, former }) = current else {
+        let info = patch.applied_to(HotelInfo::bare(patch.id.clone()));
         // One that is posted inactive counts as having been deactivated by that post.
-        None => (HotelInfo { active: info.active || origin > Origin::File, ..info.clone() }, patch.former.clone()),
+        let is_deactivated = origin > Origin::File && !info.active;
+        let former =
+            if is_deactivated { FormerValues::of_flag("active", true, origin, now) } else { patch.former.clone() };
+        return (StoredHotel { info, former }, Vec::new());
     };
-    let mut overwrite = Overwrite::new(former, origin, &patch.former, now);
+    let mut info = patch.applied_to(old.clone());
+    let mut overwrite = Overwrite::new(former.clone(), origin, &patch.former, now);
     let (stated_at, mut position) = (patch.updated_at, (info.lat, info.lon));
     overwrite.field("name", &old.name, &mut info.name, stated_at);
     overwrite.field("city", &old.city, &mut info.city, stated_at);

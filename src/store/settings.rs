@@ -48,13 +48,6 @@ pub struct Settings {
     pub former: FormerValues,
 }
 
-/// Those of a new database.
-impl Default for Settings {
-    fn default() -> Self {
-        Self { domain: DomainSource("hotels".into()), weights: None, former: FormerValues::default() }
-    }
-}
-
 pub(super) async fn read(connection: &mut PgConnection) -> Result<Settings> {
     let select = in_any_version!("SELECT domain, weights, former_values FROM settings");
     let row = sqlx::query(select).fetch_one(connection).await?;

@@ -105,8 +105,7 @@ fn an_import_that_races_another_overwrites_nothing() {
     let held = desk.database.hold("SELECT pg_advisory_xact_lock(25204, 0)");
     std::thread::scope(|scope| {
         scope.spawn(|| desk.import("b.jsonl", 1, "belongs to a review of another hotel or guest"));
-        let waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()";
-        eventually("the import has checked", || !desk.database.sql(waiting).is_empty());
+        eventually("the import has checked", || desk.database.has_a_waiting_writer());
         desk.database.sql("UPDATE reviews SET id = '1'");
         drop(held);
     });

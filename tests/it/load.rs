@@ -31,8 +31,7 @@ fn bodies_past_the_budget_are_shed_while_small_ones_go_on() {
     let held = app.database.hold("SELECT pg_advisory_xact_lock(25205, stripe) FROM generate_series(0, 255) stripe");
     thread::scope(|scope| {
         let first = scope.spawn(|| app.send("POST", "/reviews", padded("first")));
-        let waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()";
-        eventually("the first waits", || !app.database.sql(waiting).is_empty());
+        eventually("the first waits", || app.database.has_a_waiting_writer());
         for body in [padded("second").into_bytes(), gzipped(padded("second"))] {
             let shed = app.send("POST", "/reviews", body);
             shed.refused(503, "too many bytes");

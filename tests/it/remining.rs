@@ -67,9 +67,8 @@ fn nothing_is_stored_under_the_old_domain_once_it_has_changed() {
     );
     let held = desk.database.hold("SELECT pg_advisory_xact_lock(25204, 0)");
     thread::scope(|scope| {
-        let waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()";
         scope.spawn(|| desk.import("data.jsonl", 0, "300 created"));
-        eventually("the import has mined, and waits to write", || !desk.database.sql(waiting).is_empty());
+        eventually("the import has mined, and waits to write", || desk.database.has_a_waiting_writer());
         desk.database.sql("UPDATE settings SET domain = 'general', domain_revision = 1");
         drop(held);
     });

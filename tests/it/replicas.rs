@@ -49,8 +49,7 @@ fn a_change_that_commits_out_of_order_is_read_once() {
     let held = app.database.hold("SELECT pg_advisory_xact_lock(1), pg_current_xact_id()");
     thread::scope(|scope| {
         scope.spawn(|| app.database.import(&[review("late", "slow", 5, "Lovely staff.")]));
-        let waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()";
-        eventually("the import stalls", || !app.database.sql(waiting).is_empty());
+        eventually("the import stalls", || app.database.has_a_waiting_writer());
         app.post("/reviews", review("second", "h", 4, "Nice bed."));
         eventually("the later commit arrives", || other.get("/hotels")["items"][0]["review_count"] == 2);
         drop(held);

@@ -85,6 +85,13 @@ impl Database {
         (connection, runtime)
     }
 
+    /// Whether any of its sessions is waiting for an advisory lock, such as one that a test holds.
+    pub fn has_a_waiting_writer(&self) -> bool {
+        !self
+            .sql("SELECT FROM pg_stat_activity WHERE wait_event = 'advisory' AND datname = current_database()")
+            .is_empty()
+    }
+
     /// The binary, set to use this database and none of the caller's own settings.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(BINARY);

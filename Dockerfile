@@ -21,7 +21,7 @@ RUN apt-get update \
 COPY --from=build /betterstay /usr/local/bin/betterstay
 COPY LICENSE THIRD_PARTY_NOTICES.md /usr/share/doc/betterstay/
 COPY licenses /usr/share/doc/betterstay/licenses
-COPY models/wordnet/LICENSE /usr/share/doc/betterstay/models/wordnet/
+COPY crates/mining/models/wordnet/LICENSE /usr/share/doc/betterstay/crates/mining/models/wordnet/
 
 USER 10001:10001
 WORKDIR /data

@@ -10,10 +10,8 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use betterstay::{
-    mining::{Domain, Miner},
-    record::{Fields, ReviewText},
-};
+use betterstay_core::record::Fields;
+use betterstay_mining::{Domain, Miner};
 use clap::Parser;
 use flate2::read::MultiGzDecoder;
 
@@ -36,7 +34,7 @@ fn main() -> Result<()> {
     let file = File::open(&path).with_context(|| format!("cannot open {}", path.display()))?;
     let is_gzipped = path.extension().is_some_and(|extension| extension == "gz");
     let input: Box<dyn Read> = if is_gzipped { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let parse = |line: std::io::Result<String>| Ok(ReviewText::parse(Fields::of(&serde_json::from_str(&line?)?)?)?);
+    let parse = |line: std::io::Result<String>| Ok(Fields::of(&serde_json::from_str(&line?)?)?.review_text()?);
     let reviews = BufReader::new(input).lines().map(parse).collect::<Result<Vec<_>>>()?;
     let words: usize = reviews.iter().map(|review| review.text.split_whitespace().count()).sum();
 

@@ -22,5 +22,8 @@ WHERE NOT active;
 -- A deletion took its review's time, even one far in the future.
 UPDATE tombstones SET deleted_at = now() WHERE deleted_at > now() + interval '1 day';
 
+-- The format of `analysis`, so that a later release can add to it without rewriting every row.
+ALTER TABLE reviews ADD analysis_format smallint NOT NULL DEFAULT 1;
+
 -- Finds the reviews that are still to be mined again.
 CREATE INDEX ON reviews (miner);

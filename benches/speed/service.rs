@@ -10,7 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 

@@ -3,14 +3,13 @@
 use std::{env, ffi::OsStr, path::PathBuf};
 
 use anyhow::{Context, Result};
+use betterstay_local_postgres::LocalPostgres;
+use betterstay_mining::Miner;
 use tokio::task::block_in_place;
 
 use crate::{
-    ingest,
-    local_postgres::LocalPostgres,
-    mining::Miner,
+    ingest, maintenance,
     store::{Address, Store},
-    upkeep,
 };
 
 #[derive(clap::Args)]
@@ -99,7 +98,7 @@ async fn open(address: Address, schema: Option<&str>, connections: u32) -> Resul
         store.set_miner_revision(Miner::REVISION).await?;
     }
     if ingest::remove_placeholders(&store).await? {
-        upkeep::settle(&store).await?;
+        maintenance::settle(&store).await?;
     }
     Ok(store)
 }

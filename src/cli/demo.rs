@@ -3,14 +3,12 @@
 use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
+use betterstay_core::record::HotelPatch;
+use betterstay_import::export::Record;
+use betterstay_lab::synth::{Plan, PlantedHotel, World};
 
 use super::{database::Database, serve::ServerArgs};
-use crate::{
-    ingest::{Record, bulk},
-    record::HotelPatch,
-    synth::{Plan, PlantedHotel, World},
-    upkeep,
-};
+use crate::{ingest::bulk, maintenance};
 
 /// It takes no database settings, so it cannot put invented reviews among real ones.
 #[derive(clap::Args)]
@@ -39,7 +37,7 @@ pub async fn run(args: Args) -> Result<()> {
     let hotels = world.hotels().iter().map(|hotel| Record::Hotel(HotelPatch::from(hotel.info.clone())));
     let reviews = world.reviews().map(|review| Record::Review(review.into()));
     bulk::load(store, hotels.chain(reviews).map(|record| ((), record)), |(), _| ()).await?;
-    upkeep::settle(store).await?;
+    maintenance::settle(store).await?;
     args.server.serve(async { Ok(database) }, |address| print_invitation(&world, address)).await
 }
 

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use betterstay_core::record::Origin;
+use betterstay_import::export::SettingsPatch;
+use betterstay_mining::DomainSource;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{
-    ingest::{self, SettingsPatch},
-    record::Origin,
-    store::{DomainSource, Store},
-};
+use crate::{ingest, store::Store};
 
 #[derive(clap::Args)]
 pub struct DomainArgs {

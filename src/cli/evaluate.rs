@@ -7,11 +7,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use betterstay_lab::evaluate::{MIN_CASES, Settings, TooLittleData, evaluate};
 use jiff::civil::Date;
 use tokio::task::block_in_place;
 
 use super::database::DatabaseArgs;
-use crate::evaluate::{LEAST_CASES, Settings, TooLittleData, evaluate};
 
 const TOO_LITTLE: &str = "too little data to evaluate";
 
@@ -26,7 +26,7 @@ pub struct Args {
     min_pool: u32,
     /// Take a seeded sample of the cases if there are more than this
     #[arg(long, env = "BETTERSTAY_EVALUATE_MAX_CASES", default_value_t = 5000, value_name = "N",
-        value_parser = clap::value_parser!(u32).range(LEAST_CASES as i64..))]
+        value_parser = clap::value_parser!(u32).range(MIN_CASES as i64..))]
     max_cases: u32,
     /// Print JSON instead of tables
     #[arg(long, env = "BETTERSTAY_EVALUATE_JSON")]

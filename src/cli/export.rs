@@ -6,14 +6,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use betterstay_core::record::FormerValues;
+use betterstay_import::export::{EXPORT_FORMAT, ExportedLine, Line};
 use futures_util::TryStreamExt;
 
 use super::database::DatabaseArgs;
-use crate::{
-    ingest::{EXPORT_FORMAT, ExportedLine, Line},
-    record::FormerValues,
-    store::Snapshot,
-};
+use crate::store::Snapshot;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -1,16 +1,16 @@
 //! `betterstay fit`.
 
 use anyhow::Result;
+use betterstay_core::{
+    model::{Signal, Weights},
+    record::Origin,
+};
+use betterstay_import::export::SettingsPatch;
+use betterstay_lab::fit::WeightFit;
 use tokio::task::block_in_place;
 
 use super::database::DatabaseArgs;
-use crate::{
-    fit::{Trial, Weights},
-    ingest::{SettingsPatch, put_settings},
-    ranking::default::Signal,
-    record::Origin,
-    upkeep,
-};
+use crate::{ingest::put_settings, maintenance};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub async fn run(args: Args) -> Result<()> {
     let store = &database.store;
     let current = store.snapshot().await?.settings().await?.weights.unwrap_or_default();
     let history = store.history().await?;
-    let trial = block_in_place(|| Trial::run(&history, &current))?;
+    let trial = block_in_place(|| WeightFit::run(&history, &current))?;
     print_comparison(&trial, &current);
     if !trial.is_better() {
         println!("Kept the current weights: the fitted ones did not validate better.");
@@ -35,14 +35,14 @@ pub async fn run(args: Args) -> Result<()> {
     } else {
         let patch = SettingsPatch { weights: Some(trial.weights), ..SettingsPatch::default() };
         put_settings(store, &patch, Origin::Post).await?;
-        upkeep::settle(store).await?;
+        maintenance::settle(store).await?;
         println!("Adopted the fitted weights. Running servers change over by themselves.");
     }
     Ok(())
 }
 
-fn print_comparison(trial: &Trial, current: &Weights) {
-    let Trial { fitted_on, judged_on, cut, before, after, weights } = trial;
+fn print_comparison(trial: &WeightFit, current: &Weights) {
+    let WeightFit { fitted_on, judged_on, cut, before, after, weights } = trial;
     println!("Fitted on {fitted_on} choices before {cut}, and validated on {judged_on} since.\n");
     println!("{:24}{:>9}{:>9}", "", "current", "fitted");
     let row = |name: &str, current: f64, fitted: f64| println!("{name:24}{current:9.3}{fitted:9.3}");

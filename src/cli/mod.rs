@@ -16,9 +16,8 @@ mod train;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use betterstay_local_postgres as local_postgres;
 use clap::{Parser, Subcommand};
-
-use crate::local_postgres;
 
 #[derive(Parser)]
 #[command(version, about)]

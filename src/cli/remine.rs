@@ -1,12 +1,13 @@
 //! `betterstay remine`.
 
 use anyhow::Result;
+use betterstay_mining::Miner;
 
 use super::{
     database::DatabaseArgs,
     domain::{DomainArgs, remine},
 };
-use crate::{mining::Miner, upkeep};
+use crate::maintenance;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,7 +23,7 @@ pub async fn run(args: Args) -> Result<()> {
     // After a return to an earlier release, this is how its miner becomes the one that counts.
     database.store.set_miner_revision(Miner::REVISION).await?;
     let reviews = remine(&database.store).await?;
-    upkeep::settle(&database.store).await?;
+    maintenance::settle(&database.store).await?;
     println!("{reviews} reviews mined again; every review now has this release's miner and the stored domain.");
     Ok(())
 }

@@ -11,6 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use axum::http::HeaderValue;
+use betterstay_core::{limits, record::RatingScale};
 use metrics_exporter_prometheus::{PrometheusBuilder, PrometheusHandle};
 use tokio::{
     net::TcpListener,
@@ -21,10 +22,8 @@ use tokio::{
 use super::database::{Database, DatabaseArgs};
 use crate::{
     http::{self, Keys, Server, Settings},
-    limits, priority,
-    record::RatingScale,
+    maintenance, priority,
     replica::{Replica, spawn_vital},
-    upkeep,
 };
 
 const LATENCY_BUCKETS: [f64; 13] = [0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
@@ -128,8 +127,8 @@ impl ServerArgs {
             let (database, metrics) = (database.await?, record_metrics()?);
             let replica =
                 Replica::start(database.store.clone(), u64::from(self.cache_mb) << 20, self.freeze_model).await?;
-            spawn_vital(upkeep::run(replica.clone()));
-            spawn_vital(upkeep::outdated::run(replica.clone()));
+            spawn_vital(maintenance::run(replica.clone()));
+            spawn_vital(maintenance::outdated::run(replica.clone()));
             server.open(http::router(replica, settings, metrics));
             anyhow::Ok(database)
         };

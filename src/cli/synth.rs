@@ -8,8 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-
-use crate::synth::{Plan, World};
+use betterstay_lab::synth::{Plan, World};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-
-use crate::mining::training::{Sources, Split, train};
+use betterstay_lab::training::{Sources, Split, train};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,8 +18,8 @@ pub struct Args {
     /// Which labelled opinions to learn from
     #[arg(long, value_enum, default_value = "all")]
     split: Split,
-    /// Where to write the models. The next build embeds those in the source's `models/`
-    #[arg(short, long, value_name = "FOLDER", default_value = "models")]
+    /// Where to write the models. The next build embeds those in the default folder
+    #[arg(short, long, value_name = "FOLDER", default_value = "crates/mining/models")]
     output: PathBuf,
 }
 

@@ -1,20 +1,20 @@
 //! Showing what the miner finds, and the topics that it knows.
 
 use axum::{Json, extract::State};
+use betterstay_core::{
+    limits,
+    record::{Fields, ReviewInput},
+};
+use betterstay_mining::{Analysis, Field, Polarity, ReviewText, Topic};
 use itertools::Itertools;
 use serde::Serialize;
 use tokio::task::block_in_place;
 use utoipa::ToSchema;
 
 use super::{
-    App, Listing, Problem, Reply,
-    body::Object,
-    params::{Nothing, Page, Params},
-};
-use crate::{
-    limits,
-    mining::{Analysis, Polarity, Topic},
-    record::{Field, Fields, ReviewInput, ReviewText},
+    App, Problem, Reply,
+    body::JsonBody,
+    params::{Listing, PageQuery, Params},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -55,10 +55,10 @@ pub(super) struct TopicCard {
 #[utoipa::path(post, path = "/analyze", tag = "look", request_body = ReviewText, responses((status = 200, description = "Its mentions", body = Analyzed)))]
 pub(super) async fn analyze_review(
     State(app): State<App>,
-    _: Params<Nothing>,
-    Object(body, _share): Object,
+    _: Params,
+    JsonBody(body, _share): JsonBody,
 ) -> Reply<Json<Analyzed>> {
-    let text = ReviewText::parse(Fields(&body)).map_err(Problem::unprocessable)?;
+    let text = Fields(&body).review_text().map_err(Problem::unprocessable)?;
     let ignored = Fields(&body).unknown(&ReviewInput::FIELDS).take(limits::IGNORED_NAMES).collect();
     Ok(Json(block_in_place(|| shown(&text, app.replica.state().miner.analyze(&text), ignored))))
 }
@@ -84,9 +84,12 @@ fn shown(text: &ReviewText, analysis: Analysis, ignored: Vec<String>) -> Analyze
 /// List the domain's topics
 ///
 /// Empty for a domain in which features stand in for topics.
-#[utoipa::path(get, path = "/topics", tag = "look", params(Page), responses((status = 200, description = "A page", body = Listing<TopicCard>)))]
-pub(super) async fn list_topics(State(app): State<App>, params: Params<Page>) -> Reply<Json<Listing<TopicCard>>> {
+#[utoipa::path(get, path = "/topics", tag = "look", params(PageQuery), responses((status = 200, description = "A page", body = Listing<TopicCard>)))]
+pub(super) async fn list_topics(
+    State(app): State<App>,
+    Params(page, _): Params<PageQuery>,
+) -> Json<Listing<TopicCard>> {
     let state = app.replica.state();
     let card = |it: &Topic| TopicCard { topic: it.key.to_string(), label: it.label.to_string(), grave: it.grave };
-    params.listing(state.catalog.domain.topics().iter().collect(), card).map(Json)
+    Json(page.listing(state.catalog.domain.topics().iter().collect(), card))
 }

@@ -7,6 +7,7 @@ use axum::{
     extract::{FromRequest, Request},
     http::{StatusCode, header},
 };
+use betterstay_core::{limits, record::Invalid};
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::{Map, Value, value::RawValue};
 
@@ -14,7 +15,6 @@ use super::{
     App, Problem, Reply,
     receive::{Share, receive},
 };
-use crate::{limits, record::Invalid};
 
 const LINE_TYPES: [&str; 4] =
     ["application/x-ndjson", "application/ndjson", "application/jsonl", "application/x-jsonlines"];
@@ -49,9 +49,9 @@ fn malformed(error: serde_json::Error) -> Invalid {
     Invalid(format!("not valid JSON: {error}"))
 }
 
-pub(super) struct Object(pub JsonObject, pub Share);
+pub(super) struct JsonBody(pub JsonObject, pub Share);
 
-impl FromRequest<App> for Object {
+impl FromRequest<App> for JsonBody {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Reply<Self> {

@@ -10,13 +10,13 @@ use axum::{
 };
 use tracing::Instrument;
 
-use super::{App, Problem, access::names_this_machine, lingering::lingering};
+use super::{App, Problem, access::names_this_machine, drain::drain_body};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 const LONGEST_REQUEST_ID: usize = 128;
 
 pub(super) async fn pass(State(app): State<App>, request: Request, next: Next) -> Response {
-    let (started, request) = (Instant::now(), request.map(lingering));
+    let (started, request) = (Instant::now(), request.map(drain_body));
     let given = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
     let given = given.filter(|id| (1..=LONGEST_REQUEST_ID).contains(&id.len()));
     let id = given.map_or_else(|| format!("{:016x}", rand::random::<u64>()), String::from);

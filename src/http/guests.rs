@@ -1,19 +1,21 @@
 //! Guests: finding them, exporting all that is held on one, and erasing it.
 
 use axum::{Json, extract::State, http::StatusCode};
+use betterstay_core::{
+    profile::{Profile, total},
+    record::{GuestId, ScaledReview},
+};
 use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    App, Listing, Problem, Reply,
-    params::{Ids, Nothing, Page, Params},
+    App, Problem, Reply,
+    params::{Ids, Listing, PageQuery, Params},
 };
 use crate::{
     ingest,
-    profile::Profile,
     recommend::{Feature, features},
-    record::{GuestId, ScaledReview},
     store::ReviewFilter,
 };
 
@@ -49,14 +51,17 @@ struct TopicCount {
 }
 
 /// List guests, those with the most reviews first
-#[utoipa::path(get, path = "/users", tag = "look", params(Page), responses((status = 200, description = "A page", body = Listing<GuestCard>)))]
-pub(super) async fn list_guests(State(app): State<App>, params: Params<Page>) -> Reply<Json<Listing<GuestCard>>> {
-    let (limit, offset) = params.page()?;
-    let (guests, total) = app
+#[utoipa::path(get, path = "/users", tag = "look", params(PageQuery), responses((status = 200, description = "A page", body = Listing<GuestCard>)))]
+pub(super) async fn list_guests(
+    State(app): State<App>,
+    Params(page, _): Params<PageQuery>,
+) -> Reply<Json<Listing<GuestCard>>> {
+    let (limit, offset) = page.limit_and_offset();
+    let (guests, count) = app
         .database(async { tokio::try_join!(app.store().regular_guests(limit, offset), app.store().guest_count()) })
         .await?;
     let card = |(id, review_count): (String, i32)| GuestCard { id: id.as_str().into(), review_count };
-    Ok(Json(Listing { items: guests.into_iter().map(card).collect(), total: total as usize }))
+    Ok(Json(Listing { items: guests.into_iter().map(card).collect(), total: count as usize }))
 }
 
 /// Export a guest's profile and reviews
@@ -64,7 +69,7 @@ pub(super) async fn list_guests(State(app): State<App>, params: Params<Page>) ->
 pub(super) async fn get_guest(
     State(app): State<App>,
     Ids([id]): Ids<GuestId, 1>,
-    _: Params<Nothing>,
+    _: Params,
 ) -> Reply<Json<GuestExport>> {
     let filter = ReviewFilter { guest: Some(id.clone()), ..ReviewFilter::default() };
     let (reviews, _) = app.database(app.store().reviews(&filter, i32::MAX as usize, 0)).await?;
@@ -83,22 +88,17 @@ pub(super) async fn get_guest(
 }
 
 fn topics(profile: &Profile) -> Vec<TopicCount> {
-    let topics = profile.by_topic().map(|(topic, quarters)| {
-        let total = |column: usize| quarters.clone().map(|(_, counts)| counts[column]).sum();
-        TopicCount { topic: topic.as_str(), positive: total(0), negative: total(1), neutral: total(2) }
-    });
-    topics.sorted_by_key(|it| (-(it.positive + it.negative + it.neutral), it.topic)).collect()
+    let topics = profile.topic_totals().sorted_by_key(|&(topic, said)| (-total(said), topic.as_str()));
+    topics
+        .map(|(topic, [positive, negative, neutral])| TopicCount { topic: topic.as_str(), positive, negative, neutral })
+        .collect()
 }
 
 /// Erase a guest
 ///
 /// Deletes their reviews and profile. Only keyed hashes remain, which keep an old file from bringing the reviews back.
 #[utoipa::path(delete, path = "/users/{id}", tag = "write", params(("id" = String, Path)), responses((status = 204, description = "They are gone, or never were")))]
-pub(super) async fn erase_guest(
-    State(app): State<App>,
-    Ids([id]): Ids<GuestId, 1>,
-    _: Params<Nothing>,
-) -> Reply<StatusCode> {
+pub(super) async fn erase_guest(State(app): State<App>, Ids([id]): Ids<GuestId, 1>, _: Params) -> Reply<StatusCode> {
     let store = app.other_writes.clone();
     app.delete(async move { ingest::erase_guest(&store, &id).await }).await
 }

@@ -2,19 +2,22 @@
 
 mod access;
 mod analyze;
+mod bodies;
 mod body;
 mod console;
+mod drain;
 mod gate;
 mod guests;
 mod health;
 mod hotels;
 mod json;
-mod lingering;
 mod openapi;
+mod param;
 mod params;
 mod problem;
 mod receive;
 mod recommend;
+mod recommend_query;
 mod reviews;
 mod server;
 mod writes;
@@ -34,19 +37,17 @@ use axum::{
     middleware::from_fn_with_state,
     response::IntoResponse,
 };
+use betterstay_core::record::RatingScale;
 use metrics_exporter_prometheus::PrometheusHandle;
 use problem::Problem;
-use serde::Serialize;
 pub use server::Server;
 use tokio::sync::Semaphore;
 use tower_http::{catch_panic::CatchPanicLayer, cors::CorsLayer};
-use utoipa::ToSchema;
 use utoipa_axum::{router::OpenApiRouter, routes};
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
 use crate::{
     ingest::Writer,
-    record::RatingScale,
     replica::Replica,
     store::{self, Store},
 };
@@ -110,13 +111,6 @@ impl Service {
     }
 }
 
-/// A page of a longer list.
-#[derive(Serialize, ToSchema)]
-struct Listing<T> {
-    items: Vec<T>,
-    total: usize,
-}
-
 pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHandle) -> Router {
     let app = Arc::new(Service {
         writer: Writer::start(replica.store.dedicated(1)),
@@ -131,7 +125,7 @@ pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHand
     let needing = |role, routes: OpenApiRouter<App>| {
         openapi::secured(routes, role).route_layer(from_fn_with_state((app.clone(), role), access::admit))
     };
-    let (router, spec) = OpenApiRouter::with_openapi(openapi::frame())
+    let (router, spec) = OpenApiRouter::with_openapi(openapi::base_spec())
         .merge(needing(Role::Reader, reader_routes()))
         .merge(needing(Role::Admin, admin_routes()))
         .routes(routes!(health::live))
@@ -143,7 +137,7 @@ pub fn router(replica: Arc<Replica>, settings: Settings, metrics: PrometheusHand
     let mut router = router
         .merge(docs)
         .merge(console::routes())
-        .fallback(async || Problem::not_found("no such route; /docs lists them"))
+        .fallback(async || Problem::no_such_route())
         .method_not_allowed_fallback(async || Problem::wrong_method())
         // One layer and not two, since axum boxes each, and clones every box for every request.
         .layer((from_fn_with_state(app.clone(), gate::pass), catch_panic));

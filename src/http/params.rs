@@ -1,136 +1,129 @@
-//! Query parameters and path ids. A route's one table of parameters both checks requests and documents them.
-
-use std::marker::PhantomData;
+//! Query parameters and path ids. A route's parameters are structs, which both parse requests and document them.
 
 use axum::{
-    extract::{FromRequestParts, Path},
-    http::request::Parts,
+    extract::{FromRequest, FromRequestParts, Path, Request},
+    http::{Uri, request::Parts},
+};
+use axum_extra::extract::Query;
+use betterstay_core::{
+    limits,
+    record::{Fields, Invalid, shown_name, value::is_absent},
 };
 use itertools::Itertools;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
+use utoipa::{IntoParams, ToSchema};
 
-use super::{Listing, Problem, Reply};
-use crate::{
-    limits,
-    record::{Fields, Invalid, shown_name},
+use super::{
+    App, Problem, Reply,
+    body::JsonBody,
+    param::{self, items},
 };
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Text,
-    Number,
-    Count,
-    Flag,
-    List,
-}
+/// Any route takes these when they are empty, so that one form can be sent to all three methods.
+const OF_SOME_METHODS: [&str; 3] = ["w", "k", "topics"];
 
-/// A name, its kind and its description.
-pub(super) struct Param(pub &'static str, pub Kind, pub &'static str);
+/// A route's parameters, as one or two structs. A parameter that neither has is refused.
+pub(super) struct Params<A = NoParams, B = NoParams>(pub A, pub B);
 
-pub(super) trait Table {
-    const GROUPS: &[&[Param]];
+/// The same, from a JSON body as well as from the query.
+pub(super) struct BodyParams<A, B>(pub Params<A, B>);
 
-    fn all() -> impl Iterator<Item = &'static Param> {
-        Self::GROUPS.iter().copied().flatten()
-    }
-}
+#[derive(Deserialize, IntoParams)]
+pub(super) struct NoParams {}
 
-/// Declares a type that stands for a route's parameters.
-macro_rules! table {
-    ($name:ident = $($group:expr),*) => {
-        pub(super) struct $name;
-
-        impl $crate::http::params::Table for $name {
-            const GROUPS: &[&[$crate::http::params::Param]] = &[$($group),*];
+impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> Params<A, B> {
+    fn parse(uri: &Uri, body: Map<String, Value>) -> Reply<Self> {
+        let Query::<Map<_, _>>(mut given) = Query::try_from_uri(uri).map_err(Problem::bad_request)?;
+        // A parameter that is repeated arrives as an array.
+        for value in given.values_mut().filter(|value| value.is_array()) {
+            *value = items(value.take()).into_iter().fold(Value::Null, merge);
         }
-
-        impl utoipa::IntoParams for $name {
-            fn into_params(
-                _: impl Fn() -> Option<utoipa::openapi::path::ParameterIn>,
-            ) -> Vec<utoipa::openapi::path::Parameter> {
-                $crate::http::openapi::parameters::<Self>()
-            }
+        for (name, value) in body {
+            let earlier = given.entry(name).or_insert(Value::Null);
+            *earlier = merge(earlier.take(), value);
         }
-
-        impl utoipa::PartialSchema for $name {
-            fn schema() -> utoipa::openapi::RefOr<utoipa::openapi::Schema> {
-                $crate::http::openapi::object::<Self>()
-            }
+        let params = Self(take(&mut given)?, take(&mut given)?);
+        match given.iter().find(|(name, value)| !(is_absent(value) && OF_SOME_METHODS.contains(&name.as_str()))) {
+            Some((name, _)) => Err(Self::unknown(name)),
+            None => Ok(params),
         }
-
-        impl utoipa::ToSchema for $name {}
-    };
-}
-pub(super) use table;
-
-pub(super) const PAGE: &[Param] = &[
-    Param("limit", Kind::Count, "Items to return: 100 by default, and at most 5,000."),
-    Param("offset", Kind::Count, "Items to skip."),
-];
-
-table!(Nothing =);
-table!(Page = PAGE);
-
-/// The parameters that were given, as a JSON object. Any that is not in `T` is refused.
-pub(super) struct Params<T>(Map<String, Value>, PhantomData<fn() -> T>);
-
-impl<T: Table> Params<T> {
-    pub fn fields(&self) -> Fields<'_> {
-        Fields(&self.0)
     }
 
-    /// Takes a JSON body's fields as further parameters.
-    pub fn with(mut self, body: Map<String, Value>) -> Reply<Self> {
-        body.into_iter().try_for_each(|(name, value)| self.add(&name, value))?;
-        Ok(self)
-    }
-
-    fn add(&mut self, name: &str, value: Value) -> Result<(), Invalid> {
-        let absent = value.is_null() || value.as_str() == Some("");
-        let Some(&Param(name, kind, _)) = T::all().find(|param| param.0 == name) else {
-            // So that one form can be sent to every method, although RUS takes no `w`.
-            return if absent && ["w", "k", "topics"].contains(&name) { Ok(()) } else { Err(unknown::<T>(name)) };
-        };
-        match (self.0.get_mut(name), value) {
-            _ if absent => {}
-            (Some(Value::Array(list)), Value::Array(more)) if kind == Kind::List => list.extend(more),
-            (Some(Value::Array(list)), value) if kind == Kind::List => list.push(value),
-            (Some(_), _) => return Err(Invalid::field(name, "given once")),
-            (None, value) if kind == Kind::List && !value.is_array() => _ = self.0.insert(name.into(), [value].into()),
-            (None, value) => _ = self.0.insert(name.into(), value),
-        }
-        Ok(())
-    }
-
-    /// `limit` and `offset`.
-    pub fn page(&self) -> Reply<(usize, usize)> {
-        let limit = self.fields().count("limit", 0..=limits::PAGE)?.unwrap_or(100);
-        Ok((limit, self.fields().count("offset", 0..=limits::OFFSET)?.unwrap_or(0)))
-    }
-
-    /// The page asked for of a list that is in memory.
-    pub fn listing<A, B>(&self, all: Vec<A>, item: impl FnMut(A) -> B) -> Reply<Listing<B>> {
-        let (limit, offset) = self.page()?;
-        Ok(Listing { total: all.len(), items: all.into_iter().skip(offset).take(limit).map(item).collect() })
+    fn unknown(name: &str) -> Problem {
+        let known = [A::into_params(|| None), B::into_params(|| None)].concat().iter().map(|it| &it.name).join(", ");
+        let (name, known) = (shown_name(name), if known.is_empty() { "none" } else { &known });
+        Problem::bad_request(format_args!("`{name}` is not a parameter of this route, which takes {known}"))
     }
 }
 
-fn unknown<T: Table>(name: &str) -> Invalid {
-    let known = Some(T::all().map(|param| param.0).join(", ")).filter(|known| !known.is_empty());
-    let name = shown_name(name);
-    Invalid(format!("`{name}` is not a parameter of this route, which takes {}", known.as_deref().unwrap_or("none")))
+/// Deserialises the parameters that `T` has, and leaves the others in `given`.
+fn take<T: DeserializeOwned>(given: &mut Map<String, Value>) -> Result<T, Invalid> {
+    let mut others = Vec::new();
+    let mut note = |path: serde_ignored::Path<'_>| others.push(path.to_string());
+    let parsed = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(&*given, &mut note));
+    *given = others.iter().filter_map(|name| given.swap_remove_entry(name)).collect();
+    parsed.map_err(|error| Invalid::field(&error.path().to_string(), error.inner()))
 }
 
-impl<T: Table, S: Sync> FromRequestParts<S> for Params<T> {
+/// Two values of one parameter, as a list unless one of them is absent.
+fn merge(earlier: Value, later: Value) -> Value {
+    match (is_absent(&earlier), is_absent(&later)) {
+        (true, _) => later,
+        (_, true) => earlier,
+        _ => {
+            let mut all = items(earlier);
+            all.extend(items(later));
+            all.into()
+        }
+    }
+}
+
+impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> FromRequestParts<App> for Params<A, B> {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
-        let mut params = Self(Map::new(), PhantomData);
-        for (name, value) in form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes()) {
-            params.add(&name, value.into())?;
-        }
-        Ok(params)
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Reply<Self> {
+        Self::parse(&parts.uri, Map::new())
     }
+}
+
+impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> FromRequest<App> for BodyParams<A, B> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &App) -> Reply<Self> {
+        let uri = request.uri().clone();
+        Params::parse(&uri, JsonBody::from_request(request, app).await?.0).map(Self)
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct PageQuery {
+    /// Items to return: 100 by default, and at most 5,000.
+    #[serde(default, deserialize_with = "param::count::<_, { limits::PAGE }>")]
+    limit: Option<usize>,
+    /// Items to skip.
+    #[serde(default, deserialize_with = "param::count::<_, { limits::OFFSET }>")]
+    offset: Option<usize>,
+}
+
+impl PageQuery {
+    pub fn limit_and_offset(&self) -> (usize, usize) {
+        (self.limit.unwrap_or(100), self.offset.unwrap_or(0))
+    }
+
+    /// This page of a list that is in memory.
+    pub fn listing<A, B>(&self, all: Vec<A>, item: impl FnMut(A) -> B) -> Listing<B> {
+        let (limit, offset) = self.limit_and_offset();
+        Listing { total: all.len(), items: all.into_iter().skip(offset).take(limit).map(item).collect() }
+    }
+}
+
+/// A page of a longer list.
+#[derive(Serialize, ToSchema)]
+pub(super) struct Listing<T> {
+    pub items: Vec<T>,
+    pub total: usize,
 }
 
 /// The ids in a route's path, held to the same rules as those in a body.

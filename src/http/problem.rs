@@ -7,10 +7,11 @@ use axum::{
     http::{HeaderValue, StatusCode, header},
     response::{IntoResponse, Response},
 };
+use betterstay_core::record::Invalid;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{recommend, record::Invalid, store};
+use crate::{recommend::RequestError, store};
 
 pub(super) const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -40,6 +41,10 @@ impl Problem {
 
     pub fn not_found(detail: impl ToString) -> Self {
         Self::new(StatusCode::NOT_FOUND, detail)
+    }
+
+    pub fn no_such_route() -> Self {
+        Self::not_found("no such route; /docs lists them")
     }
 
     pub fn wrong_method() -> Self {
@@ -108,11 +113,11 @@ impl From<Arc<store::Error>> for Problem {
     }
 }
 
-impl From<recommend::Error> for Problem {
-    fn from(error: recommend::Error) -> Self {
+impl From<RequestError> for Problem {
+    fn from(error: RequestError) -> Self {
         match error {
-            recommend::Error::UnknownHotel(_) => Self::not_found(error),
-            recommend::Error::Invalid(invalid) => invalid.into(),
+            RequestError::UnknownHotel(_) => Self::not_found(error),
+            RequestError::Invalid(invalid) => invalid.into(),
         }
     }
 }

@@ -1,36 +1,49 @@
 //! Reading, editing and deleting stored reviews.
 
 use axum::{Json, extract::State, http::StatusCode};
+use betterstay_core::record::{
+    Fields, FormerValues, GuestId, HotelId, Invalid, RatingScale, Review, ReviewId, ReviewInput, ScaledReview,
+};
 use jiff::SignedDuration;
+use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokio::task::block_in_place;
+use utoipa::IntoParams;
 
 use super::{
-    App, Listing, Problem, Reply,
-    body::Object,
-    openapi::ReviewPatch,
-    params::{Ids, Kind, Nothing, PAGE, Param, Params, table},
+    App, Problem, Reply,
+    bodies::ReviewPatch,
+    body::JsonBody,
+    param,
+    params::{Ids, Listing, PageQuery, Params},
 };
 use crate::{
     ingest::{Edit, Mined, Outcome},
-    record::{Fields, FormerValues, Invalid, RatingScale, Review, ReviewId, ReviewInput, ScaledReview},
     store::{ReviewFilter, StoredReview},
 };
 
-table!(
-    Search = &[
-        Param("hotel", Kind::Text, "Only this hotel's reviews."),
-        Param("user", Kind::Text, "Only this guest's reviews."),
-        Param("hidden", Kind::Flag, "Only hidden reviews, or only visible ones. Both by default."),
-    ],
-    PAGE
-);
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ReviewSearch {
+    /// Only this hotel's reviews.
+    #[serde(default, deserialize_with = "param::id")]
+    hotel: Option<HotelId>,
+    /// Only this guest's reviews.
+    #[serde(default, deserialize_with = "param::id")]
+    user: Option<GuestId>,
+    /// Only hidden reviews, or only visible ones. Both by default.
+    #[serde(default, deserialize_with = "param::flag")]
+    hidden: Option<bool>,
+}
 
 /// List reviews, newest first
-#[utoipa::path(get, path = "/reviews", tag = "look", params(Search), responses((status = 200, description = "A page", body = Listing<ScaledReview>)))]
-pub(super) async fn list_reviews(State(app): State<App>, params: Params<Search>) -> Reply<Json<Listing<ScaledReview>>> {
-    let (fields, (limit, offset)) = (params.fields(), params.page()?);
-    let filter = ReviewFilter { hotel: fields.id("hotel")?, guest: fields.id("user")?, hidden: fields.flag("hidden")? };
+#[utoipa::path(get, path = "/reviews", tag = "look", params(ReviewSearch, PageQuery), responses((status = 200, description = "A page", body = Listing<ScaledReview>)))]
+pub(super) async fn list_reviews(
+    State(app): State<App>,
+    Params(search, page): Params<ReviewSearch, PageQuery>,
+) -> Reply<Json<Listing<ScaledReview>>> {
+    let (limit, offset) = page.limit_and_offset();
+    let filter = ReviewFilter { hotel: search.hotel, guest: search.user, hidden: search.hidden };
     if filter.hotel.as_ref().is_some_and(|hotel| app.replica.state().catalog.hotel(hotel.as_str()).is_none()) {
         return Err(Problem::not_found("no hotel has the id given in `hotel`"));
     }
@@ -43,7 +56,7 @@ pub(super) async fn list_reviews(State(app): State<App>, params: Params<Search>)
 pub(super) async fn get_review(
     State(app): State<App>,
     Ids([id]): Ids<ReviewId, 1>,
-    _: Params<Nothing>,
+    _: Params,
 ) -> Reply<Json<ScaledReview>> {
     Ok(Json(find(&app, &id).await?.review.into()))
 }
@@ -55,8 +68,8 @@ pub(super) async fn get_review(
 pub(super) async fn patch_review(
     State(app): State<App>,
     Ids([id]): Ids<ReviewId, 1>,
-    _: Params<Nothing>,
-    Object(patch, _share): Object,
+    _: Params,
+    JsonBody(patch, _share): JsonBody,
 ) -> Reply<Json<ScaledReview>> {
     // The text is mined outside any lock, so the patch starts again if another write gets in between.
     loop {
@@ -75,11 +88,7 @@ pub(super) async fn patch_review(
 ///
 /// Posting its id again is then rejected, unless with an `updated_at` later than the deletion.
 #[utoipa::path(delete, path = "/reviews/{id}", tag = "write", params(("id" = String, Path)), responses((status = 204, description = "It is gone, or never was")))]
-pub(super) async fn delete_review(
-    State(app): State<App>,
-    Ids([id]): Ids<ReviewId, 1>,
-    _: Params<Nothing>,
-) -> Reply<StatusCode> {
+pub(super) async fn delete_review(State(app): State<App>, Ids([id]): Ids<ReviewId, 1>, _: Params) -> Reply<StatusCode> {
     app.write(app.writer.commit(vec![Edit::Delete(id)], ())).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,6 +1,10 @@
 //! Posting hotels and reviews.
 
 use axum::{Json, extract::State};
+use betterstay_core::{
+    limits,
+    record::{Fields, HotelPatch, Invalid, Origin, ReviewInput, ReviewPost},
+};
 use compact_str::CompactString;
 use itertools::Itertools;
 use serde::Serialize;
@@ -9,15 +13,11 @@ use utoipa::ToSchema;
 
 use super::{
     App, Problem, Reply,
+    bodies::{HotelFields, ReviewFields},
     body::{Parsed, Rows, Upload},
-    openapi::{HotelFields, ReviewFields},
-    params::{Nothing, Params},
+    params::Params,
 };
-use crate::{
-    ingest::{Edit, Outcome, put_hotels},
-    limits,
-    record::{Fields, HotelPatch, Invalid, Origin, ReviewInput, ReviewPost},
-};
+use crate::ingest::{Edit, Outcome, put_hotels};
 
 /// What became of each row. The rows are on disk, and this server's answers already include them.
 #[derive(Default, Serialize, ToSchema)]
@@ -145,7 +145,7 @@ fn count(kind: &'static str, outcome: &'static str, rows: usize) {
 #[utoipa::path(post, path = "/hotels", tag = "write", request_body = HotelFields, responses((status = 200, description = "Committed", body = Receipt)))]
 pub(super) async fn post_hotels(
     State(app): State<App>,
-    _: Params<Nothing>,
+    _: Params,
     Upload(rows, share): Upload,
 ) -> Reply<Json<Receipt>> {
     let (batch, patches) = block_in_place(|| Batch::parse(rows, "hotel", &HotelPatch::FIELDS, HotelPatch::parse))?;
@@ -160,7 +160,7 @@ pub(super) async fn post_hotels(
 #[utoipa::path(post, path = "/reviews", tag = "write", request_body = ReviewFields, responses((status = 200, description = "Committed", body = Receipt)))]
 pub(super) async fn post_reviews(
     State(app): State<App>,
-    _: Params<Nothing>,
+    _: Params,
     Upload(rows, share): Upload,
 ) -> Reply<Json<Receipt>> {
     let (batch, edits) = block_in_place(|| {

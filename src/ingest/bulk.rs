@@ -2,23 +2,24 @@
 
 use std::{sync::mpsc::sync_channel, thread};
 
+use betterstay_core::record::{HotelId, HotelPatch, Invalid, Origin, Subject, Tombstone};
+use betterstay_import::export::Record;
 use foldhash::HashSet;
 use itertools::Itertools;
 use rayon::ThreadPool;
 use tokio::{runtime::Handle, task::block_in_place};
 
-use super::{Edit, Outcome, Record, put_hotels, put_settings, read_ahead::ReadAhead, reviews};
+use super::{Edit, Outcome, put_hotels, put_settings, read_ahead::ReadAhead, reviews};
 use crate::{
     priority,
-    record::{HotelId, HotelPatch, Invalid, Origin},
-    store::{Result, Store, Subject, Tombstone},
+    store::{Result, Store},
 };
 
 const BATCH_RECORDS: usize = 4000;
 const BATCH_TEXT_BYTES: usize = 8 << 20;
 
 /// Stores `records` and tells `report` what became of each, by its tag. A batch commits whole, so an interrupted load
-/// can simply be run again. Follow it with `remine::all` and `upkeep::settle`.
+/// can simply be run again. Follow it with `remine::all` and `maintenance::settle`.
 pub async fn load<T: Send>(
     store: &Store,
     records: impl Iterator<Item = (T, Record)> + Send,
@@ -99,7 +100,7 @@ impl<T> Batch<T> {
         let of_deleted = |edit: &Edit| edit.row().is_some_and(|row| deleted.contains(&row.review.hotel));
         let (tags, edits) = without(self.reviews, of_deleted, &mut report);
         report(tags, reviews::commit(store, edits).await?);
-        report(self.tombstones.0, bury(store, &self.tombstones.1).await?);
+        report(self.tombstones.0, insert_tombstones(store, &self.tombstones.1).await?);
         Ok(())
     }
 }
@@ -108,10 +109,10 @@ impl<T> Batch<T> {
 async fn deleted_hotels(store: &Store, ids: &[&HotelId]) -> Result<HashSet<HotelId>> {
     let mut write = store.write().await?;
     let keys = write.hash_keys().await?;
-    let buried = write.deletions(&keys, &ids.iter().map(|id| Subject::Hotel(id)).collect_vec()).await?;
-    let buried = ids.iter().filter(|id| buried.contains_key(&Subject::Hotel(id))).map(|id| id.as_str()).collect_vec();
-    let back = write.lock_hotels(&buried).await?;
-    Ok(buried.into_iter().map(HotelId::from).filter(|id| back.iter().all(|hotel| hotel.info.id != *id)).collect())
+    let deleted = write.deletions(&keys, &ids.iter().map(|id| Subject::Hotel(id)).collect_vec()).await?;
+    let deleted = ids.iter().filter(|id| deleted.contains_key(&Subject::Hotel(id))).map(|id| id.as_str()).collect_vec();
+    let back = write.lock_hotels(&deleted).await?;
+    Ok(deleted.into_iter().map(HotelId::from).filter(|id| back.iter().all(|hotel| hotel.info.id != *id)).collect())
 }
 
 /// Rejects the records that are of a deleted hotel.
@@ -126,12 +127,12 @@ fn without<T, R>(
     kept.into_iter().unzip()
 }
 
-async fn bury(store: &Store, tombstones: &[Tombstone]) -> Result<Vec<Outcome>> {
+async fn insert_tombstones(store: &Store, tombstones: &[Tombstone]) -> Result<Vec<Outcome>> {
     if tombstones.is_empty() {
         return Ok(Vec::new());
     }
-    let mut write = store.write_alone().await?;
-    let new: HashSet<_> = write.bury(tombstones).await?.into_iter().collect();
+    let mut write = store.write_exclusive().await?;
+    let new: HashSet<_> = write.insert_tombstones(tombstones).await?.into_iter().collect();
     write.commit().await?;
     let outcome =
         |tombstone: &Tombstone| if new.contains(&tombstone.hash) { Outcome::Created } else { Outcome::Unchanged };

@@ -1,12 +1,10 @@
 //! Deleting a guest or a hotel, with all of their reviews.
 
+use betterstay_core::record::{GuestId, HotelId, Subject};
 use jiff::Timestamp;
 
 use super::{Edit, reviews::apply};
-use crate::{
-    record::{GuestId, HotelId},
-    store::{Result, Store, Subject, Write},
-};
+use crate::store::{Result, Store, Write};
 
 /// Reviews deleted in one transaction, which is as long as other writes wait.
 const CHUNK: usize = 1000;
@@ -28,9 +26,9 @@ pub async fn delete_hotel(store: &Store, hotel: &HotelId) -> Result<()> {
 /// Gives the last transaction, uncommitted. It is alone, and `owner` has no reviews in it.
 async fn delete_reviews(store: &Store, owner: Subject<'_>) -> Result<Write> {
     loop {
-        let mut write = store.write_alone().await?;
+        let mut write = store.write_exclusive().await?;
         let key = write.hash_keys().await?[0];
-        write.bury(&[key.tombstone(owner, Timestamp::now())]).await?;
+        write.insert_tombstones(&[key.tombstone(owner, Timestamp::now())]).await?;
         let ids = write.reviews_of(owner, CHUNK).await?;
         apply(&mut write, ids.iter().map(|id| Edit::Delete(id.as_str().into())).collect()).await?;
         if ids.len() < CHUNK {

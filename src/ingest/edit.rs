@@ -1,30 +1,30 @@
 //! The writes that can be made to a review, and what can become of one.
 
+use betterstay_core::{
+    profile::ReviewCounts,
+    record::{FormerValues, Invalid, Origin, Review, ReviewId, ReviewPost},
+};
+use betterstay_mining::Miner;
 use rayon::prelude::*;
 
-use crate::{
-    mining::Miner,
-    profile::Digest,
-    record::{FormerValues, Invalid, Origin, Review, ReviewId, ReviewPost},
-    store::StoredReview,
-};
+use crate::store::StoredReview;
 
 /// A review ready to store. Mining is done before any lock is taken.
 pub struct Mined {
     pub row: StoredReview,
-    pub(super) digest: Digest,
+    pub(super) counts: ReviewCounts,
 }
 
 impl Mined {
     pub fn new(miner: &Miner, review: Review, former: FormerValues) -> Box<Self> {
         let analysis = miner.analyze(&review.text);
         let row = StoredReview { review, version: rand::random(), miner: miner.version(), analysis, former };
-        Box::new(Self { digest: row.digest(), row })
+        Box::new(Self { counts: row.counts(), row })
     }
 
     pub(super) fn mine_again(&mut self, miner: &Miner) {
         (self.row.analysis, self.row.miner) = (miner.analyze(&self.row.review.text), miner.version());
-        self.digest = self.row.digest();
+        self.counts = self.row.counts();
     }
 }
 

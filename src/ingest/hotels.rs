@@ -1,14 +1,12 @@
 //! Writing hotels' own fields.
 
+use betterstay_core::record::{HotelId, HotelPatch, Origin, StoredHotel};
 use foldhash::HashMap;
 use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::{Outcome, replay};
-use crate::{
-    record::{HotelId, HotelPatch, Origin},
-    store::{Result, Store, StoredHotel},
-};
+use crate::store::{Result, Store};
 
 /// Applies `patches` as if one after another, in one transaction.
 pub async fn put_hotels(store: &Store, patches: &[HotelPatch], origin: Origin) -> Result<Vec<Outcome>> {

@@ -3,9 +3,9 @@
 //! A batch's guests are scattered over their table. Once that outgrows memory, a writer that read them from the disk
 //! itself, one by one, would spend a third of its time waiting.
 
+use betterstay_import::export::Record;
 use tokio::{runtime::Handle, task::JoinHandle};
 
-use super::Record;
 use crate::store::{Result, STEP_TIMEOUT, Store, within};
 
 pub(super) struct ReadAhead {

@@ -35,7 +35,7 @@ pub async fn step(store: &Store) -> Result<Step> {
     Ok(Step::Mined(outcomes.iter().filter(|outcome| **outcome == Outcome::Updated).count()))
 }
 
-/// Mines until none is left. `progress` hears how many each step did. Follow it with `upkeep::settle`.
+/// Mines until none is left. `progress` hears how many each step did. Follow it with `maintenance::settle`.
 pub async fn all(store: &Store, mut progress: impl FnMut(usize)) -> Result<()> {
     loop {
         match step(store).await? {

@@ -2,12 +2,11 @@
 
 use std::mem;
 
+use betterstay_core::record::{FormerValues, HotelInfo, HotelPatch, Origin, Overwrite, StoredHotel};
+use betterstay_mining::Field;
 use jiff::Timestamp;
 
-use crate::{
-    record::{Field, FormerValues, HotelInfo, HotelPatch, Origin, Overwrite},
-    store::{StoredHotel, StoredReview},
-};
+use crate::store::StoredReview;
 
 /// As the time of a write, it makes that newer than any change.
 const SURELY_NEWER: Option<Timestamp> = Some(Timestamp::MAX);

@@ -1,5 +1,9 @@
 //! Applying edits: reviews, guests' profiles and hotels' changes, in one transaction.
 
+use betterstay_core::{
+    profile::{ProfileUpdate, ReviewCounts},
+    record::{GuestId, HashKey, HotelId, ReviewId, Subject},
+};
 use foldhash::HashMap;
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -10,11 +14,7 @@ use super::{
     Edit, Outcome,
     slot::{Circumstances, Slot},
 };
-use crate::{
-    profile::{Digest, Ledger},
-    record::{GuestId, HotelId, ReviewId},
-    store::{Change, ChangeKind, HashKey, Result, Store, StoredReview, Subject, Write},
-};
+use crate::store::{Change, ChangeKind, Result, Store, StoredReview, Write};
 
 pub(super) async fn commit(store: &Store, edits: Vec<Edit>) -> Result<Vec<Outcome>> {
     if edits.is_empty() {
@@ -52,8 +52,8 @@ pub(super) async fn apply(write: &mut Write, mut edits: Vec<Edit>) -> Result<Vec
     };
     let outcomes = edits.into_iter().zip(erasures).map(apply).collect();
 
-    let buried = slots.iter().filter_map(|(id, slot)| Some((id, slot.deleted_at.filter(|_| slot.buried)?)));
-    write.bury(&buried.map(|(id, at)| keys[0].tombstone(Subject::Review(id), at)).collect_vec()).await?;
+    let deleted = slots.iter().filter_map(|(id, slot)| Some((id, slot.deleted_at.filter(|_| slot.deleted)?)));
+    write.insert_tombstones(&deleted.map(|(id, at)| keys[0].tombstone(Subject::Review(id), at)).collect_vec()).await?;
     let changed = slots.values().filter(|slot| slot.changed()).collect_vec();
     if !changed.is_empty() {
         replace(write, keys[0], &changed).await?;
@@ -67,14 +67,14 @@ async fn replace(write: &mut Write, key: HashKey, slots: &[&Slot]) -> Result<()>
     let new_rows = new.iter().map(|mined| &mined.row).collect_vec();
 
     // Subtract what was added, which may not be what today's miner would find.
-    let removed = old.iter().filter(|row| !row.review.hidden).map(|row| row.digest()).collect_vec();
-    let added = new.iter().filter(|mined| !mined.row.review.hidden).map(|mined| &mined.digest).collect_vec();
-    let authors = removed.iter().chain(added.iter().copied()).filter_map(|digest| digest.guest.as_ref());
+    let removed = old.iter().filter(|row| !row.review.hidden).map(|row| row.counts()).collect_vec();
+    let added = new.iter().filter(|mined| !mined.row.review.hidden).map(|mined| &mined.counts).collect_vec();
+    let authors = removed.iter().chain(added.iter().copied()).filter_map(|counts| counts.guest.as_ref());
     let guests = write.lock_guests(&authors.map(GuestId::as_str).collect_vec()).await?;
-    let ledger = Ledger::new(guests, &removed, added);
-    let bystanders = write.reviews(&ledger.bystanders().map(ReviewId::as_str).collect_vec()).await?;
-    let bystanders: Vec<Digest> = bystanders.iter().map(StoredReview::digest).collect();
-    let balance = block_in_place(|| ledger.settle(&bystanders));
+    let update = ProfileUpdate::new(guests, &removed, added);
+    let affected = write.reviews(&update.affected_reviews().map(ReviewId::as_str).collect_vec()).await?;
+    let affected: Vec<ReviewCounts> = affected.iter().map(StoredReview::counts).collect();
+    let deltas = block_in_place(|| update.finish(&affected));
 
     let mut changes: HashMap<HotelId, Change> = HashMap::default();
     let withdrawn = old.iter().map(|&row| (row, -1));
@@ -87,12 +87,12 @@ async fn replace(write: &mut Write, key: HashKey, slots: &[&Slot]) -> Result<()>
             change.guests.extend(row.review.guest.as_ref().map(|guest| key.fingerprint(guest)));
         }
     }
-    for (hotel, counts) in balance.hotels {
+    for (hotel, counts) in deltas.hotels {
         changes.entry(hotel).and_modify(|change| change.counts = counts);
     }
 
     write.delete_reviews(&old.iter().map(|row| row.review.id.as_str()).collect_vec()).await?;
     write.insert_reviews(&new_rows).await?;
-    write.put_guests(&balance.guests).await?;
+    write.put_guests(&deltas.guests).await?;
     write.append(&changes.into_values().collect_vec()).await
 }

@@ -1,25 +1,14 @@
 //! Changing the domain and the ranking weights.
 
+use betterstay_core::record::{Origin, Overwrite};
+use betterstay_import::export::SettingsPatch;
 use jiff::Timestamp;
 
 use super::Outcome;
-use crate::{
-    fit::Weights,
-    record::{FormerValues, Origin, Overwrite},
-    store::{DomainSource, Result, Settings, Store},
-};
-
-/// None keeps the stored value.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SettingsPatch {
-    pub domain: Option<DomainSource>,
-    pub weights: Option<Weights>,
-    /// Only an export has any.
-    pub former: FormerValues,
-}
+use crate::store::{Result, Settings, Store};
 
 pub async fn put_settings(store: &Store, patch: &SettingsPatch, origin: Origin) -> Result<Outcome> {
-    let mut write = store.write_alone().await?;
+    let mut write = store.write_exclusive().await?;
     let stored = write.settings().await?;
     let (mut domain, mut weights) = (stored.domain.clone(), stored.weights.clone());
     let mut overwrite = Overwrite::new(stored.former.clone(), origin, &patch.former, Timestamp::now());

@@ -1,13 +1,11 @@
 //! The rules for whether a write to a review takes effect.
 
+use betterstay_core::record::{Identity, Invalid, Match, Origin, Review};
+use betterstay_mining::Miner;
 use jiff::{Timestamp, tz::TimeZone};
 
-use super::{Edit, Mined, Outcome, identity::is_reassigned, replay};
-use crate::{
-    mining::Miner,
-    record::{Invalid, Origin, Review},
-    store::StoredReview,
-};
+use super::{Edit, Mined, Outcome, replay};
+use crate::store::StoredReview;
 
 /// What an edit is applied under.
 #[derive(Clone, Copy)]
@@ -27,7 +25,7 @@ pub(super) struct Slot {
     /// When the id was last deleted.
     pub deleted_at: Option<Timestamp>,
     /// Whether this batch deletes it.
-    pub buried: bool,
+    pub deleted: bool,
 }
 
 impl Slot {
@@ -39,8 +37,7 @@ impl Slot {
         match edit {
             Edit::Post { mut mined, origin, states_hidden, may_reassign } => {
                 let new = &mut mined.row;
-                if !may_reassign && self.current().is_some_and(|stored| is_reassigned(stored, &new.review, &new.former))
-                {
+                if !may_reassign && self.current().is_some_and(|stored| is_reassigned(stored, new)) {
                     let detail =
                         "this `id` belongs to a review of another hotel or guest; pass --id-prefix to keep both";
                     return Outcome::Rejected(Invalid(detail.into()));
@@ -64,7 +61,7 @@ impl Slot {
                 let current = self.current().map(|current| current.review.updated_at);
                 // Not before the review's own time, which a fast clock may have put in the future.
                 self.deleted_at = Some(under.now).max(current.flatten()).max(self.deleted_at);
-                (self.replacement, self.buried) = (Some(None), true);
+                (self.replacement, self.deleted) = (Some(None), true);
                 Outcome::of_change(current.is_some())
             }
         }
@@ -116,4 +113,9 @@ fn is_after(review: &Review, moment: Timestamp) -> bool {
     let day = TimeZone::UTC.to_datetime(moment).date();
     let signs = [review.date.map(|date| date >= day), review.updated_at.map(|time| time > moment)];
     signs.contains(&Some(true)) && !signs.contains(&Some(false))
+}
+
+fn is_reassigned(stored: &StoredReview, new: &StoredReview) -> bool {
+    let identity = Identity::of_stored(&stored.review, &stored.former, &new.review, &new.former);
+    identity.matched_by(Identity::of(&new.review)) == Match::Reassigned
 }

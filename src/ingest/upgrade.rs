@@ -2,15 +2,13 @@
 
 use std::pin::pin;
 
+use betterstay_core::record::{Review, ReviewId, StoredHotel, placeholder::shows_zero_is_a_rating};
 use futures_util::TryStreamExt;
 use itertools::Itertools;
 use tokio::task::block_in_place;
 
 use super::{Edit, reviews::apply};
-use crate::{
-    record::{Review, ReviewId, placeholder::shows_zero_is_a_rating},
-    store::{Result, Store, StoredHotel, StoredReview},
-};
+use crate::store::{Result, Store, StoredReview};
 
 /// Rows in one transaction.
 const CHUNK: usize = 1000;

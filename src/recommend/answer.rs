@@ -2,75 +2,105 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
+use betterstay_core::{
+    catalog::{Catalog, Hotel},
+    explain::{Explanation, Reason},
+    method::{Method, Recommender},
+    ranking::{Parts, Pool, SCORE_DECIMALS, ScoredHotel, Skipped, Visitor, Weight, rounded},
+    record::{HotelId, HotelInfo},
+};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::ranked::SCORE_DECIMALS;
-use crate::{
-    catalog::Hotel,
-    explain::{Reason, rounded},
-    ranking::{self, Weight, pool::Skipped},
-    record::{HotelId, HotelInfo},
-};
-
 #[derive(Serialize, ToSchema)]
 pub struct Answer<'a> {
-    pub method: &'static str,
-    pub basis: Basis,
+    method: &'static str,
+    basis: Basis,
     /// How many hotels were ranked, on all pages.
-    pub total: usize,
-    pub items: Vec<Item<'a>>,
-    pub skipped: Vec<Skipped>,
+    total: usize,
+    items: Vec<Item<'a>>,
+    skipped: Vec<Skipped>,
     /// Why `items` is empty.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<&'static str>,
+    note: Option<&'static str>,
+}
+
+impl<'a> Answer<'a> {
+    pub(super) fn new(method: Method, basis: Basis, pool: Pool<'_>, items: Vec<Item<'a>>) -> Self {
+        let past_the_end = items.is_empty().then_some("`offset` is past the last hotel, or `limit` is 0.");
+        let (total, note) = (pool.hotels.len(), pool.emptied_by.or(past_the_end));
+        Self { method: method.describe().0, basis, total, items, skipped: pool.skipped, note }
+    }
 }
 
 /// What the ranking went by.
 #[derive(Serialize, ToSchema)]
 pub struct Basis {
     /// Whether the guest's own reviews were used.
-    pub personalised: bool,
-    pub hotel: Option<HotelId>,
-    pub w: Option<Weight>,
+    personalised: bool,
+    hotel: Option<HotelId>,
+    w: Option<Weight>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub k: Option<usize>,
+    k: Option<usize>,
     /// The number of the fit in use; 0 before the first.
-    pub model: i64,
+    model: i64,
     /// The database could not be read, so the guest or some quotes are missing.
-    pub degraded: bool,
+    degraded: bool,
+}
+
+impl Basis {
+    pub(super) fn new(
+        method: Method,
+        visitor: &Visitor<'_>,
+        personalised: bool,
+        catalog: &Catalog,
+        degraded: bool,
+    ) -> Self {
+        let ((_, w, k), hotel) = (method.describe(), visitor.hotel.map(|hotel| hotel.info.id.clone()));
+        Self { personalised, hotel, w, k, model: catalog.model.id, degraded }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
 pub struct Item<'a> {
-    pub hotel: HotelCard<'a>,
-    pub score: f64,
-    pub parts: Parts,
+    hotel: HotelCard<'a>,
+    score: f64,
+    parts: Parts,
     /// The guest's expected rating of this hotel, less that of `hotel`. Null without `hotel`.
-    pub advantage: Option<f64>,
+    advantage: Option<f64>,
     /// FunkSVD's prediction. RUS only.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub predicted_rating: Option<f64>,
+    predicted_rating: Option<f64>,
     /// Absent with `reasons=0`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub summary: Option<String>,
-    pub reasons: Vec<Reason<'a>>,
+    summary: Option<String>,
+    reasons: Vec<Reason<'a>>,
     /// With `explain=true`, each signal's share of the score.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub signals: Option<BTreeMap<&'static str, f64>>,
+    signals: Option<BTreeMap<&'static str, f64>>,
 }
 
-/// They add up to the score.
-#[derive(Serialize, ToSchema)]
-pub struct Parts {
-    similarity: f64,
-    sentiment: f64,
-}
-
-impl From<ranking::Parts> for Parts {
-    fn from(parts: ranking::Parts) -> Self {
-        let round = |part| rounded(part, SCORE_DECIMALS);
-        Self { similarity: round(parts.similarity), sentiment: round(parts.sentiment) }
+impl<'a> Item<'a> {
+    /// `signals_of` is the recommender whose signals to show, if any.
+    pub(super) fn new(
+        scored: &ScoredHotel<'a>,
+        visitor: &Visitor<'_>,
+        explanation: Option<Explanation<'a>>,
+        signals_of: Option<&dyn Recommender>,
+    ) -> Self {
+        let round = |share| rounded(share, SCORE_DECIMALS);
+        let (summary, reasons) = explanation.map(|it| (it.summary, it.reasons)).unzip();
+        let signals = signals_of.map(|recommender| recommender.signals(scored.hotel).into_iter());
+        Self {
+            hotel: HotelCard::of(scored.hotel),
+            score: scored.score,
+            parts: Parts { similarity: round(scored.parts.similarity), sentiment: round(scored.parts.sentiment) },
+            advantage: visitor.advantage(scored.hotel),
+            predicted_rating: scored.predicted.map(|stars| rounded(stars, 4)),
+            summary,
+            reasons: reasons.unwrap_or_default(),
+            signals: signals.map(|signals| signals.map(|(name, share)| (name, round(share))).collect()),
+        }
     }
 }
 

@@ -2,26 +2,26 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
+use betterstay_core::{
+    catalog::Subjects,
+    explain::{Explainer, QuoteKind, Reason, summary},
+    profile::{Profile, Word, total},
+    ranking::{
+        Visitor,
+        better_than_this::{importance, sentiment},
+        rounded,
+    },
+    record::{GuestId, HotelId},
+};
 use itertools::Itertools;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Error, HotelCard, Reader, advantage_over, find};
-use crate::{
-    explain::{Explainer, Quoter, Reason, Shelf, Subjects, rounded, summary},
-    profile::{Profile, Word, total},
-    ranking::better_than_this::{importance, sentiment},
-    record::{GuestId, HotelId},
-    replica::Replica,
-};
+use super::{Detail, HotelCard, RequestError, loader::Loader, request::find_hotel};
+use crate::replica::Replica;
 
-/// How much of each kind to show.
-#[derive(Clone, Copy)]
-pub struct Depth {
-    pub reasons: usize,
-    pub quotes: usize,
-    pub features: usize,
-}
+/// The findings that a comparison's summary is made from.
+const SUMMARISED: usize = 3;
 
 #[derive(Serialize, ToSchema)]
 pub struct HotelPage<'a> {
@@ -64,25 +64,24 @@ pub async fn hotel_page<T>(
     replica: &Arc<Replica>,
     id: &HotelId,
     guest: Option<&GuestId>,
-    depth: Depth,
+    detail: Detail,
+    feature_count: usize,
     reply: impl FnOnce(&HotelPage<'_>) -> T,
-) -> Result<T, Error> {
-    let mut reader = Reader { replica, degraded: false };
-    let guest = reader.guest(guest).await;
-    let state = replica.state();
-    let hotel = find(&state.catalog, id, "id")?;
-    let books = reader.books(&[hotel], Shelf::Topics, depth.reasons * depth.quotes).await;
-
-    let neighbours = state.catalog.neighbours_of(hotel);
-    let explainer = Explainer::new(&state.catalog, Subjects::Topics, None, &neighbours, guest.as_deref());
-    let [pros, cons] = explainer.pros_and_cons(hotel, depth.reasons);
-    let mut quoter = Quoter::new(books[0].as_deref(), depth.quotes);
+) -> Result<T, RequestError> {
+    let mut loader = Loader::new(replica);
+    let guest = loader.guest(guest).await;
+    let catalog = &replica.state().catalog;
+    let hotel = find_hotel(catalog, id, "id")?;
+    let (visitor, pool) = (Visitor::new(catalog, guest.as_deref(), None, Vec::new()), catalog.neighbours_of(hotel));
+    let quotes = loader.quotes(&[hotel], QuoteKind::Topics, detail).await;
+    let [pros, cons] = Explainer::new(catalog, &visitor, Subjects::Topics, &pool).pros_and_cons(hotel, detail.reasons);
+    let mut quoter = quotes.quoter(0);
     Ok(reply(&HotelPage {
         hotel: HotelCard::of(hotel),
         cons: quoter.complaints(&cons),
         pros: quoter.reasons(&pros),
-        features: features(&hotel.profile, depth.features),
-        degraded: reader.degraded,
+        features: features(&hotel.profile, feature_count),
+        degraded: loader.is_degraded,
     }))
 }
 
@@ -92,22 +91,22 @@ pub async fn compare<T>(
     guest: Option<&GuestId>,
     quotes: usize,
     reply: impl FnOnce(&Comparison<'_>) -> T,
-) -> Result<T, Error> {
-    let mut reader = Reader { replica, degraded: false };
-    let guest = reader.guest(guest).await;
-    let state = replica.state();
-    let (hotel, other) = (find(&state.catalog, id, "id")?, find(&state.catalog, other, "other")?);
-    let books = reader.books(&[other], Shelf::Topics, quotes).await;
-
-    let neighbours = state.catalog.neighbours_of(other);
-    let explainer = Explainer::new(&state.catalog, Subjects::Topics, Some(hotel), &neighbours, guest.as_deref());
+) -> Result<T, RequestError> {
+    let mut loader = Loader::new(replica);
+    let guest = loader.guest(guest).await;
+    let catalog = &replica.state().catalog;
+    let (hotel, other) = (find_hotel(catalog, id, "id")?, find_hotel(catalog, other, "other")?);
+    let (visitor, pool) =
+        (Visitor::new(catalog, guest.as_deref(), Some(hotel), Vec::new()), catalog.neighbours_of(other));
+    let quotes = loader.quotes(&[other], QuoteKind::Topics, Detail { reasons: SUMMARISED, quotes }).await;
+    let explainer = Explainer::new(catalog, &visitor, Subjects::Topics, &pool);
     Ok(reply(&Comparison {
         hotel: HotelCard::of(hotel),
         other: HotelCard::of(other),
-        advantage: advantage_over(&state.catalog, hotel, guest.as_deref())(other),
-        summary: summary(other, Some(hotel), &explainer.choose(other, &[], 3)),
-        reasons: Quoter::new(books[0].as_deref(), quotes).reasons(&explainer.side_by_side(other)),
-        degraded: reader.degraded,
+        advantage: visitor.advantage(other).unwrap_or_default(),
+        summary: summary(other, Some(hotel), &explainer.choose(other, SUMMARISED)),
+        reasons: quotes.quoter(0).reasons(&explainer.side_by_side(other)),
+        degraded: loader.is_degraded,
     }))
 }
 

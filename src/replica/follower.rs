@@ -5,6 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use betterstay_core::{
+    catalog::Catalog,
+    model::Model,
+    profile::HotelProfile,
+    record::{HotelId, HotelInfo},
+};
 use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::{
@@ -13,12 +19,7 @@ use tokio::{
 };
 
 use super::{Progress, Replica, State, warming};
-use crate::{
-    catalog::{Catalog, Listing},
-    fit::Model,
-    record::{HotelId, HotelInfo},
-    store::{Change, ChangeKind, Cursor, Error, Result, STEP_TIMEOUT, Snapshot, Status, Store, within},
-};
+use crate::store::{Change, ChangeKind, Cursor, Error, Result, STEP_TIMEOUT, Snapshot, Status, Store, within};
 
 /// Polling this often needs no `NOTIFY`, which poolers drop. A local write asks for a poll at once.
 const POLL_EVERY: Duration = Duration::from_millis(100);
@@ -150,8 +151,8 @@ impl Follower {
                 catalog.warm();
             }
             for change in &changes {
-                self.replica.guests.forget(&change.guests);
-                self.replica.quotes.note(change);
+                change.guests.iter().for_each(|fingerprint| _ = self.replica.guests.remove(fingerprint));
+                self.replica.note_for_quotes(change);
             }
             self.replica.state.store(Arc::new(State { catalog, miner: state.miner.clone(), hash_key: state.hash_key }));
         });
@@ -174,7 +175,7 @@ fn by_hotel(changes: Vec<Change>) -> Vec<Change> {
 }
 
 /// The hotels that need not be reloaded, with their counts added and any new `fields`.
-fn counted(catalog: &Catalog, changes: &[Change], fields: Vec<HotelInfo>) -> Vec<Listing> {
+fn counted(catalog: &Catalog, changes: &[Change], fields: Vec<HotelInfo>) -> Vec<HotelProfile> {
     let fields: foldhash::HashMap<_, _> = fields.into_iter().map(|info| (info.id.clone(), info)).collect();
     let listing = |change: &Change| {
         let known = catalog.hotel(change.hotel.as_str());

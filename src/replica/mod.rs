@@ -1,5 +1,6 @@
 //! What requests read: the catalog in memory, kept current from the change feed, and the caches of guests and quotes.
 
+mod cache;
 mod follower;
 mod guests;
 mod quotes;
@@ -15,16 +16,15 @@ use std::{
 };
 
 use arc_swap::ArcSwap;
-use guests::GuestCache;
+use betterstay_core::{catalog::Catalog, record::HashKey};
+use betterstay_mining::Miner;
+use cache::ByteCache;
+use guests::CachedGuest;
 use parking_lot::Mutex;
 use quotes::QuoteCache;
 use tokio::sync::{Notify, watch};
 
-use crate::{
-    catalog::Catalog,
-    mining::Miner,
-    store::{Error, HashKey, Result, Store},
-};
+use crate::store::{Error, Result, Store};
 
 /// One moment of the database, swapped whole.
 pub struct State {
@@ -47,7 +47,8 @@ pub struct Replica {
     /// The fit to serve, whatever newer ones there are.
     pub frozen_model: Option<i64>,
     state: ArcSwap<State>,
-    guests: GuestCache,
+    /// Keyed by fingerprint, so it holds no guest's id.
+    guests: ByteCache<i64, CachedGuest>,
     quotes: QuoteCache,
     warm: AtomicBool,
     polls_started: AtomicU64,
@@ -58,7 +59,7 @@ pub struct Replica {
 }
 
 /// How long a request waits for a guest or for quotes before it does without.
-const PATIENCE: Duration = Duration::from_secs(10);
+const READ_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Runs a task that must never end. If it panics the process exits, to be restarted, instead of going quietly stale.
 pub fn spawn_vital(task: impl Future<Output = ()> + Send + 'static) {
@@ -81,8 +82,8 @@ impl Replica {
             store,
             frozen_model,
             state: ArcSwap::from_pointee(state),
-            guests: GuestCache::new(cache_bytes / 4),
-            quotes: QuoteCache::new(cache_bytes - cache_bytes / 4),
+            guests: cache::with_budget(cache_bytes / 4),
+            quotes: cache::with_budget(cache_bytes - cache_bytes / 4),
             warm: AtomicBool::new(false),
             polls_started: AtomicU64::new(0),
             poll_wanted: Notify::new(),
@@ -113,7 +114,7 @@ impl Replica {
     }
 
     pub fn cached_bytes(&self) -> u64 {
-        self.guests.bytes() + self.quotes.bytes()
+        self.guests.weight() + self.quotes.weight()
     }
 
     /// Waits until all that is committed now is in memory. Callers that wait together share one poll.

@@ -1,36 +1,36 @@
-//! Hotels' quote books, through a cache with a byte budget.
+//! Hotels' quote indexes, through a cache.
 //!
-//! The feed holds no text, so it only tells a cached book which reviews it has not read, and the next request fetches
-//! those. A book that quotes a withdrawn review is dropped at once.
+//! The feed holds no text, so it only notes which reviews a cached index has not read, and the next request fetches
+//! those. An index that quotes a withdrawn review is dropped at once.
 
 use std::sync::Arc;
 
+use betterstay_core::{
+    explain::{QuoteIndex, QuoteKind},
+    record::HotelId,
+};
 use futures_util::{TryStreamExt, future::join_all};
 use parking_lot::Mutex;
-use quick_cache::{
-    Weighter,
-    sync::{Cache, EntryAction},
-};
+use quick_cache::sync::EntryAction;
 use tokio::time::timeout;
 
-use super::{PATIENCE, Replica};
+use super::{
+    READ_TIMEOUT, Replica,
+    cache::{ByteCache, Cached},
+};
 use crate::{
-    explain::{QuoteBook, Shelf},
     priority::step_aside_if,
-    record::HotelId,
     store::{Change, ChangeKind, Result, within},
 };
 
-/// A book that nobody has asked for in this many new reviews is not worth keeping track of.
-const MOST_UNREAD: usize = 2000;
-/// Making a book out of so much text takes long enough that other requests should not wait behind it.
+/// An index is dropped if this many reviews arrive without anyone asking for it.
+const MAX_UNREAD: usize = 2000;
+/// Building an index from this much text takes long enough that other requests should not wait behind it.
 const MUCH_TEXT_BYTES: usize = 256 << 10;
-const SLOT_BYTES: usize = 256;
-const TYPICAL_BYTES: u64 = 64 << 10;
 
-/// A slot is cached before its book is read, so that the feed can reach it meanwhile.
+/// A slot is cached before its index is built, so that no change is missed meanwhile.
 #[derive(Default)]
-struct Slot {
+pub(super) struct QuoteSlot {
     contents: Mutex<Contents>,
     /// Held while reviews are being fetched for it.
     fetching: tokio::sync::Mutex<()>,
@@ -38,117 +38,101 @@ struct Slot {
 
 #[derive(Clone, Default)]
 struct Contents {
-    book: Option<Arc<QuoteBook>>,
+    index: Option<Arc<QuoteIndex>>,
     unread: Vec<i64>,
 }
 
-type Key = (HotelId, Shelf);
+type QuoteCacheKey = (HotelId, QuoteKind);
 
-#[derive(Clone)]
-struct Bytes;
+pub(super) type QuoteCache = ByteCache<QuoteCacheKey, (Arc<QuoteSlot>, usize)>;
 
-impl Weighter<Key, (Arc<Slot>, usize)> for Bytes {
-    fn weight(&self, _: &Key, (_, bytes): &(Arc<Slot>, usize)) -> u64 {
-        (SLOT_BYTES + bytes) as u64
+/// A slot, and the size of its index when that was last built.
+impl Cached for (Arc<QuoteSlot>, usize) {
+    const TYPICAL_BYTES: u64 = 64 << 10;
+
+    fn bytes(&self) -> usize {
+        256 + self.1
     }
 }
 
-pub(super) struct QuoteCache(Cache<Key, (Arc<Slot>, usize), Bytes>);
-
-impl QuoteCache {
-    pub fn new(budget: u64) -> Self {
-        Self(Cache::with_weighter((budget / TYPICAL_BYTES).max(1) as usize, budget, Bytes))
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.0.weight()
-    }
-
-    pub fn budget(&self) -> u64 {
-        self.0.capacity()
-    }
-
-    pub fn clear(&self) {
-        self.0.clear();
-    }
-
-    pub fn note(&self, change: &Change) {
-        for shelf in Shelf::ALL {
-            let key = (change.hotel.clone(), shelf);
-            let Some((slot, _)) = self.0.peek(&key) else { continue };
+impl Replica {
+    /// Tells the hotel's cached indexes of a change, or drops those that it makes wrong.
+    pub(super) fn note_for_quotes(&self, change: &Change) {
+        for kind in QuoteKind::ALL {
+            let key = (change.hotel.clone(), kind);
+            let Some((slot, _)) = self.quotes.peek(&key) else { continue };
             let mut contents = slot.contents.lock();
-            let quoted = |book: &Arc<QuoteBook>| book.quotes_any(&change.removed);
+            let quoted = |index: &Arc<QuoteIndex>| index.quotes_any(&change.removed);
             // A fetch that is under way may have read a review just before it was withdrawn.
-            let tainted = !change.removed.is_empty()
-                && (slot.fetching.try_lock().is_err() || contents.book.as_ref().is_some_and(quoted));
+            let is_stale = !change.removed.is_empty()
+                && (slot.fetching.try_lock().is_err() || contents.index.as_ref().is_some_and(quoted));
             contents.unread.extend(&change.added);
-            if tainted || change.kind == ChangeKind::Reload || contents.unread.len() > MOST_UNREAD {
-                self.0.remove(&key);
+            if is_stale || change.kind == ChangeKind::Reload || contents.unread.len() > MAX_UNREAD {
+                self.quotes.remove(&key);
             }
         }
     }
 
-    fn slot(&self, key: &Key) -> Arc<Slot> {
-        let Ok((slot, _)) = self.0.get_or_insert_with(key, || Ok::<_, std::convert::Infallible>(Default::default()));
+    fn slot(&self, key: &QuoteCacheKey) -> Arc<QuoteSlot> {
+        let Ok((slot, _)) =
+            self.quotes.get_or_insert_with(key, || Ok::<_, std::convert::Infallible>(Default::default()));
         slot
     }
 
     /// Does nothing if the slot has been dropped, since it has then missed changes.
-    fn weigh(&self, key: &Key, slot: &Arc<Slot>, bytes: usize) {
-        self.0.entry(key, None, |_, cached| {
+    fn weigh(&self, key: &QuoteCacheKey, slot: &Arc<QuoteSlot>, bytes: usize) {
+        self.quotes.entry(key, None, |_, cached| {
             if Arc::ptr_eq(&cached.0, slot) {
                 cached.1 = bytes;
             }
             EntryAction::Retain(())
         });
     }
-}
 
-impl Replica {
-    /// Each hotel's book. While the database is away that is the last one seen, or None.
-    pub async fn quote_books(self: &Arc<Self>, hotels: &[&HotelId], shelf: Shelf) -> Vec<Option<Arc<QuoteBook>>> {
-        let (mut books, mut fetches) = (Vec::with_capacity(hotels.len()), Vec::new());
-        for (place, &hotel) in hotels.iter().enumerate() {
-            let key = (hotel.clone(), shelf);
-            let slot = self.quotes.slot(&key);
+    /// Each hotel's index. While the database is unreachable, that is the last one seen, or None.
+    pub async fn quote_indexes(self: &Arc<Self>, hotels: &[&HotelId], kind: QuoteKind) -> Vec<Option<Arc<QuoteIndex>>> {
+        let (mut indexes, mut fetches) = (Vec::with_capacity(hotels.len()), Vec::new());
+        for (position, &hotel) in hotels.iter().enumerate() {
+            let key = (hotel.clone(), kind);
+            let slot = self.slot(&key);
             let contents = slot.contents.lock();
-            books.push(contents.book.clone());
-            if contents.book.is_none() || !contents.unread.is_empty() {
+            indexes.push(contents.index.clone());
+            if contents.index.is_none() || !contents.unread.is_empty() {
                 let (replica, slot) = (self.clone(), slot.clone());
                 // A task of its own, so that a caller who hangs up does not waste a long read.
                 let task = tokio::spawn(async move { replica.while_reachable(replica.fetch(&key, &slot)).await? });
-                fetches.push(async move { (place, timeout(PATIENCE, task).await) });
+                fetches.push(async move { (position, timeout(READ_TIMEOUT, task).await) });
             }
         }
-        for (place, fetched) in join_all(fetches).await {
+        for (position, fetched) in join_all(fetches).await {
             match fetched {
-                Ok(Ok(Ok(book))) => books[place] = Some(book),
+                Ok(Ok(Ok(index))) => indexes[position] = Some(index),
                 Ok(Ok(Err(error))) if !error.is_transient() => tracing::error!(%error, "cannot read quotes"),
                 _ => {}
             }
         }
-        books
+        indexes
     }
 
-    async fn fetch(&self, key: &Key, slot: &Arc<Slot>) -> Result<Arc<QuoteBook>> {
+    async fn fetch(&self, key: &QuoteCacheKey, slot: &Arc<QuoteSlot>) -> Result<Arc<QuoteIndex>> {
         let _fetching = slot.fetching.lock().await;
-        let Contents { book, unread } = slot.contents.lock().clone();
-        if let Some(book) = book.as_ref().filter(|_| unread.is_empty()) {
-            return Ok(book.clone());
+        let Contents { index, unread } = slot.contents.lock().clone();
+        if let Some(index) = index.as_ref().filter(|_| unread.is_empty()) {
+            return Ok(index.clone());
         }
-        let mut snapshot = within(PATIENCE, self.store.glimpse()).await?;
-        let mut reviews = std::pin::pin!(snapshot.reviews_to_quote(&key.0, book.as_ref().map(|_| &unread[..])));
-        let mut book = book.unwrap_or_default();
-        while let Some(chunk) = within(PATIENCE, reviews.try_next()).await? {
+        let mut snapshot = within(READ_TIMEOUT, self.store.glimpse()).await?;
+        let mut reviews = std::pin::pin!(snapshot.reviews_to_quote(&key.0, index.as_ref().map(|_| &unread[..])));
+        let mut index = index.unwrap_or_default();
+        while let Some(chunk) = within(READ_TIMEOUT, reviews.try_next()).await? {
             let mined = chunk.iter().map(|stored| (stored.version, &stored.review, &stored.analysis));
-            let bytes = book.heap_bytes() + chunk.iter().map(|stored| stored.review.text.bytes()).sum::<usize>();
-            book = Arc::new(step_aside_if(bytes >= MUCH_TEXT_BYTES, || book.with(key.1, mined)));
+            let bytes = index.heap_bytes() + chunk.iter().map(|stored| stored.review.text.bytes()).sum::<usize>();
+            index = Arc::new(step_aside_if(bytes >= MUCH_TEXT_BYTES, || index.with(key.1, mined)));
         }
         let mut contents = slot.contents.lock();
-        contents.book = Some(book.clone());
+        contents.index = Some(index.clone());
         contents.unread.drain(..unread.len());
         drop(contents);
-        self.quotes.weigh(key, slot, book.heap_bytes());
-        Ok(book)
+        self.weigh(key, slot, index.heap_bytes());
+        Ok(index)
     }
 }

@@ -6,10 +6,11 @@ use std::{
     time::Instant,
 };
 
+use betterstay_core::explain::QuoteKind;
 use itertools::Itertools;
 
-use super::{Replica, guests::TYPICAL_BYTES};
-use crate::{explain::Shelf, store::Result};
+use super::{Replica, cache::Cached, guests::CachedGuest};
+use crate::store::Result;
 
 /// Warming stops at this share of a budget, before it would start to push out what it has just read.
 const FULL: f64 = 0.85;
@@ -24,14 +25,14 @@ pub(super) async fn warm(replica: Arc<Replica>) {
     let hotels = hotels.sorted_by_key(|hotel| Reverse(hotel.profile.mined)).map(|hotel| hotel.info.id.clone());
     let hotels = hotels.collect_vec();
     drop(state);
-    for shelf in Shelf::ALL {
+    for kind in QuoteKind::ALL {
         for hotel in &hotels {
-            if is_full(replica.quotes.bytes(), replica.quotes.budget()) {
+            if is_full(replica.quotes.weight(), replica.quotes.capacity()) {
                 break;
             }
-            replica.quote_books(&[hotel], shelf).await;
+            replica.quote_indexes(&[hotel], kind).await;
         }
-        if shelf == Shelf::Topics
+        if kind == QuoteKind::Topics
             && let Err(error) = warm_guests(&replica).await
         {
             tracing::warn!(%error, "guests will be read as they are asked for");
@@ -42,9 +43,10 @@ pub(super) async fn warm(replica: Arc<Replica>) {
 }
 
 async fn warm_guests(replica: &Replica) -> Result<()> {
-    let regulars = replica.store.regular_guests((replica.guests.budget() / TYPICAL_BYTES) as usize, 0).await?;
+    let regulars =
+        replica.store.regular_guests((replica.guests.capacity() / CachedGuest::TYPICAL_BYTES) as usize, 0).await?;
     for ids in regulars.chunks(GUESTS_PER_READ) {
-        if is_full(replica.guests.bytes(), replica.guests.budget()) {
+        if is_full(replica.guests.weight(), replica.guests.capacity()) {
             break;
         }
         replica.cache_guests(&ids.iter().map(|(id, _)| id.as_str()).collect_vec()).await?;

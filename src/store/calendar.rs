@@ -1,4 +1,6 @@
 //! jiff's dates and times in Postgres's binary format, which counts from the start of 2000.
+//!
+//! The `jiff-sqlx` crate does the same, but only for jiff 0.2.
 
 use jiff::{SignedDuration, Timestamp, civil::Date};
 use sqlx::{

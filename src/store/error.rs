@@ -1,5 +1,6 @@
 //! What can go wrong in the store.
 
+use betterstay_mining::UnreadableAnalysis;
 use sqlx::migrate::MigrateError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -51,6 +52,15 @@ impl Error {
 impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         Self::Sql(error)
+    }
+}
+
+impl From<UnreadableAnalysis> for Error {
+    fn from(error: UnreadableAnalysis) -> Self {
+        match error {
+            UnreadableAnalysis::NewerFormat(_) => Self::Incompatible(error.to_string()),
+            UnreadableAnalysis::Damaged(_) => Self::damaged(error),
+        }
     }
 }
 

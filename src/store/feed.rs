@@ -3,16 +3,20 @@
 //! Ids commit out of order, so a reader's place is a Postgres snapshot: new changes are those whose transactions that
 //! snapshot could not see.
 
+use betterstay_core::{
+    model::Model,
+    profile::Profile,
+    record::{HashKey, HotelId},
+};
 use itertools::Itertools;
 use rayon::prelude::*;
 use sqlx::{Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{HashKey, Result, Snapshot, Write, convert_all, hotels::profile, schema::check_readable};
-use crate::{fit::Model, profile::Profile, record::HotelId};
+use super::{Result, Snapshot, Write, convert_all, hotels::profile, schema::check_readable};
 
 /// Past this many unread changes it is cheaper to load everything again.
-const MOST_UNREAD: usize = 200_000;
+const MAX_UNREAD: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ChangeKind {
@@ -133,10 +137,10 @@ impl Snapshot {
                           SELECT * FROM changes WHERE xid = ANY(ARRAY(SELECT pg_snapshot_xip($1::pg_snapshot)))
                           OFFSET 0
                       ) unseen WHERE id > $2 LIMIT $3";
-        let query = sqlx::query(select).bind(&then.snapshot).bind(cursor.restored_through).bind(MOST_UNREAD as i64);
+        let query = sqlx::query(select).bind(&then.snapshot).bind(cursor.restored_through).bind(MAX_UNREAD as i64);
         let rows = query.fetch_all(&mut *self.0).await?;
         let changes = || block_in_place(|| rows.par_iter().with_min_len(256).map(change).collect());
-        (rows.len() < MOST_UNREAD).then(changes).transpose()
+        (rows.len() < MAX_UNREAD).then(changes).transpose()
     }
 }
 

@@ -1,11 +1,11 @@
 //! Folding changes into hotels' profile rows, and clearing them from the feed.
 
+use betterstay_core::profile::Profile;
 use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::task::block_in_place;
 
 use super::{Error, Result, Store, Write, transaction::Lock};
-use crate::profile::Profile;
 
 /// Changes folded in one transaction, unless a single hotel has more.
 const FOLD_CHANGES: i64 = 10_000;

@@ -1,16 +1,16 @@
 //! Guests' profiles.
 
+use betterstay_core::{
+    model::Corpus,
+    profile::{Guest, Stay},
+    record::GuestId,
+};
 use foldhash::HashMap;
 use futures_util::TryStreamExt;
 use itertools::Itertools;
 use sqlx::{PgExecutor, Row, postgres::PgRow};
 
 use super::{Error, Result, Store, Write, convert_all, hotels::profile, transaction::Lock};
-use crate::{
-    fit::Corpus,
-    profile::{Guest, Stay},
-    record::GuestId,
-};
 
 fn stays(row: &PgRow) -> Result<Vec<Stay>> {
     postcard::from_bytes(row.try_get("stays")?).map_err(Error::damaged)

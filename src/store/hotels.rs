@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 
+use betterstay_core::{
+    profile::{HotelProfile, Profile},
+    record::{HotelId, HotelInfo, StoredHotel},
+};
 use futures_util::TryStreamExt;
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -13,11 +17,6 @@ use super::{
     ChangeKind, Error, Result, STEP_TIMEOUT, Snapshot, Write, former_values, former_values_json, transaction::Lock,
     within,
 };
-use crate::{
-    catalog::Listing,
-    profile::Profile,
-    record::{FormerValues, HotelId, HotelInfo},
-};
 
 macro_rules! select {
     ($rest:literal) => {
@@ -27,12 +26,6 @@ macro_rules! select {
 
 /// Profiles held packed at a time while loading.
 const LOAD_CHUNK: usize = 256;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct StoredHotel {
-    pub info: HotelInfo,
-    pub former: FormerValues,
-}
 
 fn stored(row: &PgRow) -> Result<StoredHotel> {
     Ok(StoredHotel { info: info(row)?, former: former_values(row)? })
@@ -67,7 +60,7 @@ impl Snapshot {
     }
 
     /// The named hotels with their profiles, or all of them.
-    pub async fn listings(&mut self, ids: Option<&[&str]>) -> Result<Vec<Listing>> {
+    pub async fn listings(&mut self, ids: Option<&[&str]>) -> Result<Vec<HotelProfile>> {
         let query = match ids {
             Some(ids) => {
                 sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id WHERE id = ANY($1)"))

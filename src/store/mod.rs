@@ -5,7 +5,8 @@
 macro_rules! in_any_version {
     ($select:expr) => {
         concat!(
-            "SELECT stored.* FROM (SELECT NULL::text AS former_values, true AS has_placeholders) absent, LATERAL (",
+            "SELECT stored.* FROM (SELECT NULL::text AS former_values, true AS has_placeholders,
+                 1::smallint AS analysis_format) absent, LATERAL (",
             $select,
             ") stored"
         )
@@ -28,23 +29,22 @@ mod transaction;
 
 use std::time::Duration;
 
+use betterstay_core::record::FormerValues;
 pub use connection::Address;
 pub use error::{Error, Result};
 pub use feed::{Change, ChangeKind, Cursor, Status};
-pub use hotels::StoredHotel;
 pub use models::Staleness;
 use rayon::prelude::*;
 pub use reviews::{ReviewFilter, StoredReview};
 use schema::Schema;
-pub use settings::{DomainSource, Settings};
+pub use settings::Settings;
 use sqlx::{
     Connection, PgConnection, PgPool, Row,
     postgres::{PgConnectOptions, PgPoolOptions, PgRow},
 };
-pub use tombstones::{HashKey, Subject, Tombstone};
 pub use transaction::{Snapshot, Write};
 
-use crate::{priority::step_aside_if, record::FormerValues};
+use crate::priority::step_aside_if;
 
 /// How long to wait for a free connection before calling the database unavailable.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);

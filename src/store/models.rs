@@ -1,12 +1,12 @@
 //! Fitted models, and the lock that lets one process fit at a time.
 
+use betterstay_core::model::{Corpus, Model, Weights};
 use sqlx::{PgExecutor, Postgres, Transaction};
 
 use super::{
     Error, Result, Snapshot, Store, guests, settings,
     transaction::{DURABLY, Lock},
 };
-use crate::fit::{Corpus, Model, Weights};
 
 /// How long a model outlives the last server that was frozen on it.
 const FROZEN_FOR: &str = "1 day";

@@ -1,5 +1,11 @@
 //! Reviews' rows, each with what was mined from it.
 
+use betterstay_core::{
+    profile::ReviewCounts,
+    record::{FormerValues, GuestId, HotelId, Review, ReviewId, Subject},
+};
+use betterstay_lab::history::History;
+use betterstay_mining::{Analysis, ReviewText};
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use itertools::Itertools;
 use jiff::{Timestamp, civil::Date};
@@ -8,13 +14,7 @@ use sqlx::{PgConnection, Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
 use super::{
-    Error, Result, Snapshot, Store, Subject, Write, calendar::Sql, former_values, former_values_json, transaction::Lock,
-};
-use crate::{
-    fit::History,
-    mining::Analysis,
-    profile::Digest,
-    record::{FormerValues, GuestId, HotelId, Review, ReviewId, ReviewText},
+    Error, Result, Snapshot, Store, Write, calendar::Sql, former_values, former_values_json, transaction::Lock,
 };
 
 /// The columns are named, since a prepared `SELECT *` fails once a newer release adds one.
@@ -22,7 +22,7 @@ macro_rules! select {
     ($rest:literal) => {
         concat!(
             "SELECT id, hotel, guest, rating, date, title, text, liked, disliked, lang, hidden, updated_at, version,
-                 miner, analysis, former_values FROM reviews ",
+                 miner, analysis_format, analysis, former_values FROM reviews ",
             $rest
         )
     };
@@ -43,8 +43,8 @@ pub struct StoredReview {
 }
 
 impl StoredReview {
-    pub fn digest(&self) -> Digest {
-        Digest::of(&self.review, &self.analysis)
+    pub fn counts(&self) -> ReviewCounts {
+        ReviewCounts::of(&self.review, &self.analysis)
     }
 }
 
@@ -79,7 +79,7 @@ fn stored(row: &PgRow) -> Result<StoredReview> {
         review: review(row)?,
         version: row.try_get("version")?,
         miner: row.try_get("miner")?,
-        analysis: postcard::from_bytes(row.try_get("analysis")?).map_err(Error::damaged)?,
+        analysis: Analysis::from_bytes(row.try_get("analysis_format")?, row.try_get("analysis")?)?,
         former: former_values(row)?,
     })
 }
@@ -130,16 +130,17 @@ impl Store {
         let mut snapshot = self.snapshot().await?;
         let domain = snapshot.miner().await?.domain().clone();
         let hotels = snapshot.hotels().await?.into_iter().map(|hotel| hotel.info.without_placeholders()).collect();
-        let mut digests = Vec::new();
+        let mut reviews = Vec::new();
         let mut chunks = std::pin::pin!(snapshot.all_reviews());
         while let Some(chunk) = chunks.try_next().await? {
             let visible = chunk.into_par_iter().filter(|stored| !stored.review.hidden);
             // A database that is only being read may not have been upgraded yet.
-            let digest =
-                |it: StoredReview| Digest::of(&it.review.without_placeholders().without_future_dates(), &it.analysis);
-            block_in_place(|| digests.par_extend(visible.map(digest)));
+            let counts = |it: StoredReview| {
+                ReviewCounts::of(&it.review.without_placeholders().without_future_dates(), &it.analysis)
+            };
+            block_in_place(|| reviews.par_extend(visible.map(counts)));
         }
-        Ok(History::new(domain, hotels, digests))
+        Ok(History::new(domain, hotels, reviews))
     }
 }
 
@@ -235,7 +236,7 @@ impl Write {
         fn column<'a, T>(rows: &[&'a StoredReview], of: impl Fn(&'a Review) -> T) -> Vec<T> {
             rows.iter().map(|row| of(&row.review)).collect()
         }
-        let analyses = rows.iter().map(|row| postcard::to_stdvec(&row.analysis).map_err(Error::damaged));
+        let analyses = rows.iter().map(|row| row.analysis.to_bytes().map_err(Error::damaged));
         // Unnested in the select list, which streams; in FROM, the rows would first be written to a tuple store.
         let insert = "WITH bare AS (
                           INSERT INTO hotels (id)
@@ -244,10 +245,10 @@ impl Write {
                           ON CONFLICT DO NOTHING
                       )
                       INSERT INTO reviews (id, hotel, guest, rating, date, title, text, liked, disliked, lang, hidden,
-                          updated_at, version, miner, analysis, former_values)
+                          updated_at, version, miner, analysis, former_values, analysis_format)
                       SELECT unnest($1), unnest($2), unnest($3), unnest($4), unnest($5), unnest($6), unnest($7),
                           unnest($8), unnest($9), unnest($10), unnest($11), unnest($12), unnest($13), unnest($14),
-                          unnest($15), unnest($16)";
+                          unnest($15), unnest($16), $17";
         sqlx::query(insert)
             .bind(column(rows, |review| review.id.as_str()))
             .bind(column(rows, |review| review.hotel.as_str()))
@@ -265,6 +266,7 @@ impl Write {
             .bind(rows.iter().map(|row| row.miner).collect_vec())
             .bind(analyses.collect::<Result<Vec<_>>>()?)
             .bind(rows.iter().map(|row| former_values_json(&row.former)).collect_vec())
+            .bind(Analysis::FORMAT)
             .execute(&mut *self.0)
             .await?;
         Ok(())

@@ -2,42 +2,22 @@
 
 use std::sync::Arc;
 
+use betterstay_core::{model::Weights, record::FormerValues};
+use betterstay_mining::{DomainSource, Miner};
 use parking_lot::Mutex;
-use serde::Serialize;
 use sqlx::{PgConnection, Row};
 
 use super::{Error, Result, Snapshot, Store, Write, former_values, former_values_json};
-use crate::{
-    fit::Weights,
-    mining::{Domain, Miner},
-    record::{FormerValues, Invalid},
-};
 
-/// A built-in domain's name, or the text of a domain file. Storing the name lets an upgrade improve the domain.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct DomainSource(pub String);
-
-impl DomainSource {
-    pub const BUILT_IN: [&str; 2] = ["hotels", "general"];
-
-    pub fn parse(&self) -> Result<Domain, Invalid> {
-        match self.0.as_str() {
-            "hotels" => Ok(Domain::hotels()),
-            "general" => Ok(Domain::general()),
-            file => Domain::parse(file),
-        }
+/// The miner for a stored domain. Every write asks for it, so the last one is cached.
+pub(super) fn miner(domain: DomainSource) -> Result<Arc<Miner>> {
+    static LAST: Mutex<Option<(DomainSource, Arc<Miner>)>> = Mutex::new(None);
+    let mut last = LAST.lock();
+    if let Some((_, miner)) = last.as_ref().filter(|(source, _)| *source == domain) {
+        return Ok(miner.clone());
     }
-
-    /// Every write asks for this, so the last one is kept.
-    pub(super) fn miner(self) -> Result<Arc<Miner>> {
-        static LAST: Mutex<Option<(DomainSource, Arc<Miner>)>> = Mutex::new(None);
-        let mut last = LAST.lock();
-        if let Some((_, miner)) = last.as_ref().filter(|(source, _)| *source == self) {
-            return Ok(miner.clone());
-        }
-        let miner = Arc::new(Miner::new(self.parse().map_err(Error::damaged)?.into()));
-        Ok(last.insert((self, miner)).1.clone())
-    }
+    let miner = Arc::new(Miner::new(domain.parse().map_err(Error::damaged)?.into()));
+    Ok(last.insert((domain, miner)).1.clone())
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +46,7 @@ impl Snapshot {
 
     /// This release's miner, for the stored domain.
     pub async fn miner(&mut self) -> Result<Arc<Miner>> {
-        DomainSource(sqlx::query_scalar("SELECT domain FROM settings").fetch_one(&mut *self.0).await?).miner()
+        miner(DomainSource(sqlx::query_scalar("SELECT domain FROM settings").fetch_one(&mut *self.0).await?))
     }
 
     /// The revision of the newest miner that has started on this database.

@@ -1,56 +1,16 @@
-//! The record of what was deleted, kept as keyed hashes so that it names nobody.
+//! Tombstones: the record of what was deleted.
 
 use std::sync::Arc;
 
+use betterstay_core::record::{HashKey, Subject, Tombstone};
+use betterstay_mining::{DomainSource, Miner};
 use foldhash::HashMap;
 use futures_util::{Stream, StreamExt};
 use itertools::Itertools;
 use jiff::Timestamp;
 use sqlx::{Row, postgres::PgRow};
 
-use super::{DomainSource, Error, Result, Snapshot, Write, calendar::Sql};
-use crate::{
-    mining::Miner,
-    record::{GuestId, HotelId, ReviewId},
-};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Subject<'a> {
-    Review(&'a ReviewId),
-    Guest(&'a GuestId),
-    Hotel(&'a HotelId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct HashKey(pub [u8; 32]);
-
-impl HashKey {
-    fn hash(&self, subject: Subject<'_>) -> [u8; 32] {
-        let (kind, id) = match subject {
-            Subject::Review(id) => (b"r", id.as_str()),
-            Subject::Guest(id) => (b"g", id.as_str()),
-            Subject::Hotel(id) => (b"h", id.as_str()),
-        };
-        blake3::Hasher::new_keyed(&self.0).update(kind).update(id.as_bytes()).finalize().into()
-    }
-
-    pub fn tombstone(self, subject: Subject<'_>, deleted_at: Timestamp) -> Tombstone {
-        Tombstone { key: self, hash: self.hash(subject), deleted_at }
-    }
-
-    /// How the feed and the cache name a guest.
-    pub fn fingerprint(&self, guest: &GuestId) -> i64 {
-        let hash = self.hash(Subject::Guest(guest));
-        i64::from_le_bytes(std::array::from_fn(|i| hash[i]))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Tombstone {
-    pub key: HashKey,
-    pub hash: [u8; 32],
-    pub deleted_at: Timestamp,
-}
+use super::{Error, Result, Snapshot, Write, calendar::Sql, settings::miner};
 
 impl Snapshot {
     pub fn tombstones(&mut self) -> impl Stream<Item = Result<Tombstone>> {
@@ -76,7 +36,7 @@ impl Write {
     /// The keys of the hashes, and the miner that reviews must be stored with.
     pub async fn keys_and_miner(&mut self) -> Result<(Vec<HashKey>, Arc<Miner>)> {
         let row = sqlx::query("SELECT hash_keys, domain FROM settings").fetch_one(&mut *self.0).await?;
-        Ok((hash_keys(&row)?, DomainSource(row.try_get("domain")?).miner()?))
+        Ok((hash_keys(&row)?, miner(DomainSource(row.try_get("domain")?))?))
     }
 
     pub async fn hash_keys(&mut self) -> Result<Vec<HashKey>> {
@@ -98,7 +58,7 @@ impl Write {
     }
 
     /// Stores tombstones, under whatever keys they have. Answers with the hashes that were new or got a later time.
-    pub async fn bury(&mut self, tombstones: &[Tombstone]) -> Result<Vec<[u8; 32]>> {
+    pub async fn insert_tombstones(&mut self, tombstones: &[Tombstone]) -> Result<Vec<[u8; 32]>> {
         if tombstones.is_empty() {
             return Ok(Vec::new());
         }

@@ -52,7 +52,7 @@ impl Store {
     }
 
     /// Waits for other writers and keeps them out, for the rare write that cannot name its rows in advance.
-    pub async fn write_alone(&self) -> Result<Write> {
+    pub async fn write_exclusive(&self) -> Result<Write> {
         self.write_behind("pg_advisory_xact_lock").await
     }
 

@@ -11,7 +11,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 

@@ -10,7 +10,7 @@ use std::{
     time::Duration,
 };
 
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use itertools::Itertools;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};

@@ -1,6 +1,6 @@
 //! `betterstay evaluate`: what it measures, what it must not see, and what it says when it cannot.
 
-use betterstay::synth::{Plan, World};
+use betterstay_lab::synth::{Plan, World};
 use itertools::Itertools;
 use serde_json::{Value, json};
 

@@ -2,7 +2,7 @@
 
 use std::{fs, process::Command};
 
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 use tempfile::tempdir;

@@ -5,7 +5,7 @@ use std::{
     net::TcpStream,
 };
 
-use betterstay::limits;
+use betterstay_core::limits;
 use rustix::process::Signal;
 use serde_json::json;
 

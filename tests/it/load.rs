@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use betterstay::limits;
+use betterstay_core::limits;
 use rustix::process::{Resource, Rlimit, Signal, setrlimit};
 use serde_json::json;
 

@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::tempdir;
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use serde_json::{Value, json};
 
 use crate::support::{

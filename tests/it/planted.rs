@@ -1,6 +1,6 @@
 //! What `synth` plants comes back out of the API.
 
-use betterstay::synth::{Plan, PlantedHotel, Topic, World};
+use betterstay_lab::synth::{Plan, PlantedHotel, Topic, World};
 use itertools::Itertools;
 use serde_json::Value;
 

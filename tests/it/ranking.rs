@@ -1,6 +1,6 @@
 //! The default ranker through the service, and `betterstay fit`.
 
-use betterstay::ranking::default::{Signal, Weights};
+use betterstay_core::model::{Signal, Weights};
 use serde_json::{Value, json};
 
 use crate::support::{Database, TestApp, eventually, items, ranking, review};

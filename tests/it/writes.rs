@@ -215,7 +215,7 @@ fn a_gzipped_body_is_decoded_under_the_same_limits() {
     let whole = gzipped(line("e") + &line("f"));
     stated.send("POST", "/reviews", &whole[..whole.len() - 4]).refused(400, "gzip");
     stated
-        .send("POST", "/reviews", gzipped(line("g") + &" ".repeat(betterstay::limits::BODY_BYTES)))
+        .send("POST", "/reviews", gzipped(line("g") + &" ".repeat(betterstay_core::limits::BODY_BYTES)))
         .refused(413, "bytes");
     plain.header("content-encoding", "br").send("POST", "/reviews", line("h")).refused(415, "`Content-Encoding`");
     assert_eq!(app.get("/reviews")["total"], 4);

@@ -1,16 +1,15 @@
 //! Reading the files through once before anything is written, to see that they are whole and what their ids mean.
 
 use anyhow::{Result, ensure};
+use betterstay_core::record::{
+    HotelId, HotelInfo, HotelPatch, Identity, RatingScale, ReviewId, ReviewPost, StoredHotel, Subject, is_another_hotel,
+};
+use betterstay_import::{Candidates, Clashes, Entry, KnownIds, Receipt, Source, export::Record, is_distinctive};
 use foldhash::{HashMap, HashSet};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use crate::{
-    import::{Candidates, Clashes, Entry, KnownIds, Receipt, Source, is_distinctive},
-    ingest::{Identity, Record, is_another_hotel},
-    record::{HotelId, HotelInfo, HotelPatch, RatingScale, ReviewId, ReviewPost},
-    store::{Store, StoredHotel, Subject},
-};
+use crate::store::{Store, StoredReview};
 
 /// Rows looked up at a time.
 const CHUNK: usize = 2000;
@@ -98,7 +97,8 @@ impl<'a> Check<'a> {
         };
         let stored: HashMap<_, _> = stored.iter().map(|row| (&row.review.id, row)).collect();
         for (receipt, ReviewPost { review, former, .. }) in rows {
-            clashes.add(receipt, review, stored.get(&review.id).map(|row| Identity::of_stored(row, review, former)));
+            let identity = |row: &&StoredReview| Identity::of_stored(&row.review, &row.former, review, former);
+            clashes.add(receipt, review, stored.get(&review.id).map(identity));
         }
         Ok(())
     }

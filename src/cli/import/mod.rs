@@ -10,6 +10,12 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use betterstay_core::record::{HotelInfo, RatingScale};
+use betterstay_import::{
+    Change, Kind, KnownIds, Options, Receipt, Rejects, Report, Source,
+    export::{Line, Record},
+};
+use betterstay_mining::Miner;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 
@@ -20,12 +26,9 @@ use super::{
     domain::{DomainArgs, remine},
 };
 use crate::{
-    import::{Change, Kind, KnownIds, Options, Receipt, Rejects, Report, Source},
-    ingest::{Line, Outcome, Record, bulk},
-    mining::Miner,
-    record::{HotelInfo, RatingScale},
+    ingest::{Outcome, bulk},
+    maintenance,
     store::Store,
-    upkeep,
 };
 
 /// Some rows went in and some were rejected. 2 is taken, by a wrong flag.
@@ -213,7 +216,7 @@ async fn load(args: &Args, reading: &Reading<'_>) -> Result<String> {
     let progress = reading.progress_bar()?;
     progress.set_style(ProgressStyle::with_template("{spinner} fitting the models")?);
     let fitted =
-        match upkeep::settle(&database.store).await.context("the rows are in, but the models are not fitted")? {
+        match maintenance::settle(&database.store).await.context("the rows are in, but the models are not fitted")? {
             Some(model) => format!("model {model} fitted"),
             None => "the models unchanged".to_owned(),
         };

@@ -10,7 +10,7 @@ use std::{
     },
 };
 
-use betterstay::local_postgres::LocalPostgres;
+use betterstay_local_postgres::LocalPostgres;
 use serde_json::Value;
 use sqlx::{
     AssertSqlSafe, Connection, PgConnection, Row,

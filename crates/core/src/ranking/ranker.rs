@@ -1,0 +1,66 @@
+//! What the three rankers have in common.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::catalog::Hotel;
+
+/// Scores hotels for one visitor. A hotel's score never depends on the other hotels in the pool.
+pub trait Ranker: Send + Sync {
+    /// None for a hotel that this ranker will not offer.
+    fn score(&self, hotel: &Hotel) -> Option<Score>;
+
+    /// Each signal's name and its share of the score.
+    fn signals(&self, hotel: &Hotel) -> Vec<(&'static str, f64)>;
+
+    /// Whether the guest's own reviews are used.
+    fn personalised(&self) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub struct Score {
+    pub parts: Parts,
+    /// RUS's predicted rating, which breaks its ties.
+    pub predicted: Option<f64>,
+}
+
+/// The first paper's `w`: 0 asks for more like this, and 1 for better than this.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Weight(f64);
+
+impl Weight {
+    pub const BALANCED: Self = Self(0.5);
+
+    pub fn new(w: f64) -> Option<Self> {
+        (0.0..=1.0).contains(&w).then_some(Self(w))
+    }
+
+    pub fn get(self) -> f64 {
+        self.0
+    }
+
+    /// Equation 9, as its two terms.
+    pub fn blend(self, similarity: f64, sentiment: f64) -> Parts {
+        Parts { similarity: (1.0 - self.0) * similarity, sentiment: self.0 * sentiment }
+    }
+}
+
+/// The two terms of a score, each already weighted. They add up to the score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, ToSchema)]
+pub struct Parts {
+    pub similarity: f64,
+    pub sentiment: f64,
+}
+
+impl Parts {
+    pub fn total(self) -> f64 {
+        self.similarity + self.sentiment
+    }
+}
+
+/// Rounds a figure for a reply, where more digits would only be noise.
+pub fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    // Adding zero turns -0 into 0.
+    (value * scale).round() / scale + 0.0
+}

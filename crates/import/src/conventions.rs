@@ -1,0 +1,176 @@
+//! Decides a file's rating scale and its order of day and month, each from the whole column.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, bail};
+use betterstay_core::record::RatingScale;
+use itertools::Itertools;
+
+use crate::{
+    cells::{self, DateOrder, WrittenDate},
+    columns::Field,
+    file::{Place, Row, Stream},
+    layout::Layout,
+};
+
+const FIVE_POINT_SITES: [&str; 7] =
+    ["tripadvisor", "trip advisor", "google", "yelp", "airbnb", "facebook", "trustpilot"];
+/// With this many ratings and none above 5, a site that we do not know rates out of 5.
+const TELLING_RATINGS: usize = 8;
+const MAX_SOURCES: usize = 100;
+
+/// Fills in what `layout` leaves open, and answers with the reasons, for the report.
+pub fn settle(layout: &mut Layout, rows: Stream<Row>, site_scale: RatingScale) -> Result<Vec<String>> {
+    let (mut ratings, mut dates) = (Ratings::default(), Dates::default());
+    for row in rows.filter_ok(|row| row.fault.is_none()) {
+        let row = row?;
+        if let Some(cells::Rating { given, out_of: None }) = layout.rating(&row) {
+            ratings.add(given, layout.source(&row), &row.place);
+        }
+        if let Some(cell) = layout.cell(&row, Field::Date) {
+            dates.add(cell, &row.place);
+        }
+    }
+    let mut reasons = Vec::new();
+    let named_scale = layout.columns.get(&Field::Rating).and_then(|name| cells::scale_in_name(name));
+    if let Some(scale) = layout.scale.or(named_scale) {
+        layout.scale = Some(scale);
+        reasons.push(format!("ratings are out of {scale}, as stated"));
+    } else if let Some((scale, why)) = ratings.scale(site_scale)? {
+        layout.scale = Some(scale);
+        reasons.push(format!("ratings are out of {scale}, because {why} (--scale overrides this)"));
+        layout.five_point_sources = if scale > 5.0 { ratings.five_point_sources() } else { Vec::new() };
+    }
+    if !layout.five_point_sources.is_empty() {
+        reasons.push(format!("those from {:?} are out of 5", layout.five_point_sources.iter().format(", ")));
+    }
+    if layout.date_order.is_none()
+        && let Some((order, why)) = dates.order()?
+    {
+        layout.date_order = Some(order);
+        let first = if order == DateOrder::DayFirst { "day" } else { "month" };
+        reasons.push(format!("dates have the {first} first, because {why} (--date-order overrides this)"));
+    }
+    Ok(reasons)
+}
+
+/// How many cells are of one kind, and the first of them.
+#[derive(Default)]
+struct Seen {
+    count: usize,
+    first: String,
+}
+
+impl Seen {
+    fn add(&mut self, value: impl std::fmt::Debug, place: &Place) {
+        if self.count == 0 {
+            self.first = format!("{place} has {value:?}");
+        }
+        self.count += 1;
+    }
+}
+
+#[derive(Default)]
+struct Ratings {
+    to_five: Seen,
+    to_ten: Seen,
+    to_fifty: Seen,
+    to_hundred: Seen,
+    highest: f64,
+    /// For each source, how many ratings it has and the highest.
+    sources: BTreeMap<String, (usize, f64)>,
+}
+
+impl Ratings {
+    fn add(&mut self, given: f64, source: String, place: &Place) {
+        let band = match given {
+            0.0..=5.0 => &mut self.to_five,
+            5.0..=10.0 => &mut self.to_ten,
+            10.0..=50.0 => &mut self.to_fifty,
+            50.0..=100.0 => &mut self.to_hundred,
+            _ => return,
+        };
+        band.add(given, place);
+        self.highest = self.highest.max(given);
+        if !source.is_empty() && (self.sources.len() < MAX_SOURCES || self.sources.contains_key(&source)) {
+            let (count, highest) = self.sources.entry(source).or_default();
+            (*count, *highest) = (*count + 1, highest.max(given));
+        }
+    }
+
+    /// A minority of ratings above 10 are slips, and their rows are rejected.
+    fn scale(&self, site_scale: RatingScale) -> Result<Option<(f64, String)>> {
+        let (low, high) = (self.to_five.count + self.to_ten.count, self.to_fifty.count + self.to_hundred.count);
+        let (scale, why) = match (self.to_ten.count, self.to_hundred.count) {
+            _ if low + high == 0 => return Ok(None),
+            (_, 0) if high > low => {
+                bail!(
+                    "the rating scale is unclear ({}): pass --scale, such as --scale 20 or --scale 50",
+                    self.to_fifty.first
+                )
+            }
+            _ if high > low => (100.0, self.to_hundred.first.clone()),
+            (0, _) => (5.0, if high == 0 { "none is above 5" } else { "none is from 6 to 10" }.to_owned()),
+            (above @ ..=2, _) if above * 10 < low => bail!(
+                "only {above} of {low} ratings are above 5 ({}): pass --scale 10 if they are out of 10, \
+                 or --scale 5 to reject those rows",
+                self.to_ten.first
+            ),
+            _ => (10.0, self.to_ten.first.clone()),
+        };
+        let site = site_scale.best();
+        if site_scale != RatingScale::FIVE && site != scale && self.highest <= site {
+            bail!(
+                "its ratings look out of {scale}, but --rating-scale is {site}: pass --scale {scale} or --scale {site}"
+            );
+        }
+        Ok(Some((scale, why)))
+    }
+
+    fn five_point_sources(&self) -> Vec<String> {
+        let is_five_point =
+            |source: &str, count| count >= TELLING_RATINGS || FIVE_POINT_SITES.iter().any(|site| source.contains(site));
+        let sources =
+            self.sources.iter().filter(|&(source, &(count, highest))| highest <= 5.0 && is_five_point(source, count));
+        sources.map(|(source, _)| source.clone()).collect()
+    }
+}
+
+#[derive(Default)]
+struct Dates {
+    day_first: Seen,
+    month_first: Seen,
+    either: Seen,
+    dotted: usize,
+}
+
+impl Dates {
+    fn add(&mut self, cell: &str, place: &Place) {
+        let Some(WrittenDate::Numeric { day_first, month_first }) = cells::date(cell) else { return };
+        match (day_first, month_first) {
+            (_, None) => self.day_first.add(cell, place),
+            (None, _) => self.month_first.add(cell, place),
+            _ if day_first == month_first => {}
+            _ => {
+                self.either.add(cell, place);
+                self.dotted += usize::from(cell.split(' ').next().is_some_and(|day| day.matches('.').count() >= 2));
+            }
+        }
+    }
+
+    /// None if every date can be read without knowing.
+    fn order(&self) -> Result<Option<(DateOrder, String)>> {
+        /// One order must outnumber the other by this much for the other to be slips.
+        const MARGIN: usize = 20;
+        const ADVICE: &str = "pass --date-order day-first or --date-order month-first";
+        let Self { day_first, month_first, either, dotted } = self;
+        Ok(Some(match (day_first.count, month_first.count) {
+            (days, months) if days > months * MARGIN => (DateOrder::DayFirst, day_first.first.clone()),
+            (days, months) if months > days * MARGIN => (DateOrder::MonthFirst, month_first.first.clone()),
+            _ if either.count == 0 => return Ok(None),
+            (0, 0) if *dotted == either.count => (DateOrder::DayFirst, "they are written with dots".to_owned()),
+            (0, 0) => bail!("no date shows whether the day or the month is first ({}): {ADVICE}", either.first),
+            _ => bail!("its dates are in both orders ({}, and {}): {ADVICE}", day_first.first, month_first.first),
+        }))
+    }
+}

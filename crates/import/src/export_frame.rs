@@ -1,0 +1,104 @@
+//! The first and last lines of an export, which show that it is whole.
+
+use anyhow::{Result, bail, ensure};
+use betterstay_core::record::{Fields, placeholder::shows_zero_is_a_rating};
+use serde_json::Value;
+
+use crate::{
+    export::EXPORT_FORMAT,
+    file::{Item, Stream},
+};
+
+const CUT_SHORT: &str = "it is an export that was cut short, and so lacks reviews or the record of what was deleted";
+const ADVICE: &str =
+    "Export again. To import just what it holds, remove its first line, and its last if that is broken";
+
+/// Whether `export` wrote the file that starts with this value. Version 1 starts with its domain.
+pub fn starts_export(first: &Value) -> bool {
+    matches!(line_type(first), Some("export" | "domain"))
+}
+
+/// What holds for all the records of an export. They were stored once, and so are not refused for being empty or from
+/// the future.
+#[derive(Clone, Copy)]
+pub struct Export {
+    pub is_version_one: bool,
+    pub zero_is_unrated: bool,
+}
+
+impl Export {
+    /// `first` is its first value. One of version 1 is read through, to tell what a rating of 0 means in it.
+    pub fn of(first: &Value, items: Stream<Item>) -> Self {
+        let format = number(first, "format");
+        let shows_real_zero = |review: Value| {
+            // Version 1 wrote no other scale, so that is a later export that has lost its first line.
+            let is_later = format.is_none() && number(&review, "scale").is_some_and(|scale| scale != 5);
+            is_later || review["rating"].as_f64().is_some_and(shows_zero_is_a_rating)
+        };
+        let mut values = items.map_while(Result::ok).filter_map(|item| item.value.ok());
+        let is_version_one = format.unwrap_or(1) == 1;
+        Self { is_version_one, zero_is_unrated: is_version_one && !values.any(shows_real_zero) }
+    }
+}
+
+/// However a tool that the export went through has written it.
+fn number(line: &Value, name: &str) -> Option<u64> {
+    Some(Fields::of(line).ok()?.number(name, 0.0..=f64::MAX).ok()?? as u64)
+}
+
+/// A review's `type` is the site's own field.
+fn line_type(value: &Value) -> Option<&str> {
+    value["type"].as_str().filter(|_| value.get("hotel").is_none())
+}
+
+/// The items between those lines. It ends with an error if any is missing.
+pub fn unframed(items: Stream<Item>) -> Stream<Item> {
+    let mut frame = Frame::default();
+    let items = items.map(Some).chain([None]);
+    Box::new(items.filter_map(move |item| match item {
+        Some(item) => item.and_then(|item| frame.read(item)).transpose(),
+        None => frame.finish().err().map(Err),
+    }))
+}
+
+#[derive(Default)]
+struct Frame {
+    /// Records since a first line that no last line has yet matched.
+    open: Option<u64>,
+    /// Known once the first item is.
+    is_export: Option<bool>,
+    last_is_broken: bool,
+}
+
+impl Frame {
+    fn read(&mut self, item: Item) -> Result<Option<Item>> {
+        let value = item.value.as_ref().unwrap_or(&Value::Null);
+        self.is_export.get_or_insert_with(|| starts_export(value));
+        self.last_is_broken = item.value.is_err();
+        match line_type(value) {
+            Some("export") => {
+                ensure!(self.open.replace(0).is_none(), "{CUT_SHORT}. {ADVICE}");
+                let is_known = number(value, "format").is_some_and(|format| format <= EXPORT_FORMAT);
+                ensure!(is_known, "a newer betterstay exported it: import it with that release");
+            }
+            Some("end") => {
+                if let Some((read, written)) = self.open.take().zip(number(value, "records")) {
+                    ensure!(read >= written, "it is an export of {written} records, but holds {read}. {ADVICE}");
+                }
+            }
+            _ => {
+                self.open = self.open.map(|records| records + 1);
+                return Ok(Some(item));
+            }
+        }
+        Ok(None)
+    }
+
+    fn finish(&self) -> Result<()> {
+        match self {
+            Self { open: Some(_), .. } => bail!("{CUT_SHORT}. {ADVICE}"),
+            Self { is_export: Some(true), last_is_broken: true, .. } => bail!("{CUT_SHORT}: its last line is broken"),
+            _ => Ok(()),
+        }
+    }
+}

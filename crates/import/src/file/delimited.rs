@@ -1,0 +1,212 @@
+//! CSV, TSV and their kin.
+
+use std::{
+    collections::VecDeque,
+    fmt,
+    io::{self, Read},
+};
+
+use anyhow::{Context, Result, ensure};
+use csv_nose::Sniffer;
+use encoding_rs::Encoding;
+use indicatif::ProgressBar;
+use itertools::Itertools;
+
+use super::{
+    Input, Place, Row, Stream,
+    input::HEAD_BYTES,
+    table::{Body, Header, TOP_ROWS},
+};
+use crate::{Kind, Options};
+
+/// Put on a line of its own after the file. It ends up in a cell only if a quote was left open.
+const END: &str = "\u{10FFFF}";
+const NO_HEADER: &str = "it has no row of column names";
+
+pub struct Delimited {
+    encoding: &'static Encoding,
+    separator: u8,
+    quotes: Quotes,
+    rows_above: usize,
+    pub header: Vec<String>,
+}
+
+/// What the quotes in a file do.
+#[derive(Clone, Copy, PartialEq)]
+enum Quotes {
+    WrapCells,
+    /// As in the TSV that a database dumps, where a review may well begin with one.
+    AreText,
+}
+
+impl Quotes {
+    /// They are text if every line is a whole row, and some cell has a quote but is not wrapped in them.
+    fn of(head: &str, separator: u8) -> Self {
+        let cut_lines = usize::from(head.len() as u64 >= HEAD_BYTES);
+        let rows = head.lines().dropping_back(cut_lines).filter(|line| !line.is_empty()).map(|line| line.split('\t'));
+        let is_bare = |cell: &str| cell.contains('"') && !(cell.starts_with('"') && cell.ends_with('"'));
+        let are_text = separator == b'\t'
+            && rows.clone().map(Iterator::count).all_equal()
+            && rows.flatten().map(str::trim).any(is_bare);
+        if are_text { Self::AreText } else { Self::WrapCells }
+    }
+}
+
+struct Record {
+    line: u64,
+    /// Trimmed.
+    texts: Vec<String>,
+    fault: Option<&'static str>,
+}
+
+impl Delimited {
+    pub fn open(input: &Input, encoding: &'static Encoding, kind: Kind, options: &Options) -> Result<Self> {
+        let head = input.head(Some(encoding))?;
+        ensure!(
+            !head.iter().take(16).any(|&byte| byte == 0),
+            "it is not CSV, JSON or a workbook; for UTF-16 without a byte order mark, pass --encoding utf-16le"
+        );
+        let separator = match options.separator {
+            Some(separator) => separator,
+            None => {
+                let line = header_line(&String::from_utf8_lossy(&head), kind, options).context(NO_HEADER)?;
+                Sniffer::new().sniff_bytes(line.as_bytes()).context("pass --separator")?.dialect.delimiter
+            }
+        };
+        let quotes = Quotes::of(&String::from_utf8_lossy(&head), separator);
+        let top: Vec<_> =
+            records(&head[..], separator, quotes).take(TOP_ROWS).map_ok(|record| record.texts).try_collect()?;
+        let header = Header::find(&top, kind, options).context(NO_HEADER)?;
+        Ok(Self { encoding, separator, quotes, rows_above: header.index, header: header.names })
+    }
+
+    pub fn rows(&self, input: &Input, progress: &ProgressBar) -> Result<Stream<Row>> {
+        let body = Body::under(&self.header);
+        let row = move |Record { line, texts, fault }| {
+            let row = body.row(Place::Line(line), texts)?;
+            Some(Row { fault: fault.map(str::to_owned).or(row.fault), ..row })
+        };
+        let records = records(input.text(Some(self.encoding), progress)?, self.separator, self.quotes);
+        Ok(Box::new(records.skip(self.rows_above + 1).filter_map_ok(row)))
+    }
+}
+
+impl fmt::Display for Delimited {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a table in {}, separated by {:?}", self.encoding.name(), char::from(self.separator))
+    }
+}
+
+/// The letters and separators of the header. It is all that the sniffer sees, since titles and prose mislead it.
+fn header_line(head: &str, kind: Kind, options: &Options) -> Option<String> {
+    const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+    let lines: Vec<_> = head.split(['\r', '\n']).filter(|line| !line.is_empty()).take(TOP_ROWS).collect();
+    let names = |line: &&str| line.split(SEPARATORS).map(|name| name.trim_matches([' ', '"']).to_owned()).collect();
+    let line = lines[Header::find(&lines.iter().map(names).collect::<Vec<_>>(), kind, options)?.index];
+    Some(line.replace(|mark: char| !mark.is_alphanumeric() && mark != '"' && !SEPARATORS.contains(&mark), "_"))
+}
+
+fn records(text: impl Read, separator: u8, quotes: Quotes) -> impl Iterator<Item = Result<Record>> {
+    let text = text.chain(&b"\n"[..]).chain(END.as_bytes());
+    let tidy = Tidy {
+        text,
+        separator,
+        quotes,
+        at: At::CellStart,
+        after_return: false,
+        line: 1,
+        cell_line: 1,
+        runaways: VecDeque::new(),
+    };
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .quoting(quotes == Quotes::WrapCells)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(tidy);
+    let mut record = csv::ByteRecord::new();
+    std::iter::from_fn(move || match reader.read_byte_record(&mut record) {
+        Err(error) => Some(Err(error).context("it is damaged or cut short")),
+        Ok(false) => None,
+        Ok(true) if record.iter().eq([END.as_bytes()]) => None,
+        Ok(true) => {
+            let is_open = record.as_slice().ends_with(END.as_bytes());
+            // Counted back from the record's end, because its stated start includes the blank lines before it.
+            let last_line = reader.position().line() - u64::from(!is_open);
+            let line = last_line - memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
+            let runaways = &mut reader.get_mut().runaways;
+            let ran_away = runaways.drain(..runaways.partition_point(|&at| at <= last_line)).count() > 0;
+            let fault = (is_open.then_some("a quote is never closed, so the rest of the file is in one cell"))
+                .or(ran_away.then_some("a quote is not closed where its cell ends, so later lines are in that cell"));
+            let text = |cell| String::from_utf8_lossy(cell).trim_end_matches(END).trim().to_owned();
+            Some(Ok(Record { line, texts: record.iter().map(text).collect(), fault }))
+        }
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum At {
+    CellStart,
+    Unquoted,
+    Quoted,
+    QuoteInQuoted,
+}
+
+/// Gives every line end as `\n`, so that lines can be counted, and drops the spaces that would hide an opening quote.
+struct Tidy<R> {
+    text: R,
+    separator: u8,
+    quotes: Quotes,
+    at: At,
+    after_return: bool,
+    line: u64,
+    /// The line on which the current cell began.
+    cell_line: u64,
+    /// The lines on which a quote from an earlier line was closed in mid-cell: the sign that it swallowed rows.
+    runaways: VecDeque<u64>,
+}
+
+impl<R> Tidy<R> {
+    fn pass(&mut self, byte: u8) -> Option<u8> {
+        let byte = match (std::mem::replace(&mut self.after_return, byte == b'\r'), byte) {
+            (true, b'\n') => return None,
+            (_, b'\r') => b'\n',
+            _ => byte,
+        };
+        self.line += u64::from(byte == b'\n');
+        self.at = match (self.at, byte) {
+            (_, b'"') if self.quotes == Quotes::AreText => At::Unquoted,
+            (At::Quoted, b'"') => At::QuoteInQuoted,
+            (At::Quoted, _) | (At::CellStart | At::QuoteInQuoted, b'"') => At::Quoted,
+            _ if byte == self.separator || byte == b'\n' => {
+                self.cell_line = self.line;
+                At::CellStart
+            }
+            (At::CellStart, b' ') => return None,
+            (At::QuoteInQuoted, _) if byte != b' ' && self.cell_line < self.line => {
+                self.runaways.push_back(self.line);
+                At::Unquoted
+            }
+            _ => At::Unquoted,
+        };
+        Some(byte)
+    }
+}
+
+impl<R: Read> Read for Tidy<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let read = self.text.read(buffer)?;
+            let mut kept = 0;
+            for index in 0..read {
+                if let Some(byte) = self.pass(buffer[index]) {
+                    buffer[kept] = byte;
+                    kept += 1;
+                }
+            }
+            if kept > 0 || read == 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What text tables and sheets share: finding the header, and naming the cells below it.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use itertools::Itertools;
+
+use super::{Place, Row};
+use crate::{Kind, Options, cells, columns, rejects};
+
+/// How far down the header may be.
+pub const TOP_ROWS: usize = 50;
+const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale"];
+
+pub struct Header {
+    /// How many rows are above it.
+    pub index: usize,
+    /// How much like a header it is.
+    pub merit: usize,
+    pub names: Vec<String>,
+}
+
+impl Header {
+    /// The row that names the most fields and looks least like data. Being as wide as most rows counts double.
+    pub fn find(top: &[Vec<String>], kind: Kind, options: &Options) -> Option<Self> {
+        let rows = || top.iter().enumerate().filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()));
+        let (usual_width, _) =
+            rows().map(|(_, row)| row.len()).counts().into_iter().max_by_key(|&(width, rows)| (rows, width))?;
+        let merit = |row: &[String]| {
+            let is_mapped = |name: &str| options.map.iter().any(|(_, column)| columns::same_name(name, column));
+            let certain = row.iter().filter(|name| !name.is_empty() && (is_mapped(name) || *name == rejects::SETTINGS));
+            let data = row
+                .iter()
+                .filter(|cell| cell.len() > 80 || cell.ends_with(['.', '!']) || cells::decimal(cell).is_some());
+            let merit = (columns::header_merit(row, kind) + 10 * certain.count()) / (1 + data.count());
+            if row.len() == usual_width { merit * 2 } else { merit }
+        };
+        // In a sheet all rows are as wide, and a title fills one cell.
+        let is_filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count() >= usual_width.min(2);
+        let (merit, _, Reverse(index)) =
+            rows().map(|(index, row)| (merit(row), is_filled(row), Reverse(index))).max()?;
+        Some(Self { index, merit, names: distinct_names(&top[index]) })
+    }
+}
+
+fn distinct_names(row: &[String]) -> Vec<String> {
+    let width = row.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
+    let name = |(index, name): (usize, &String)| match row[..index].iter().filter(|other| *other == name).count() {
+        _ if name.is_empty() => format!("column {}", index + 1),
+        0 => name.split_whitespace().join(" "),
+        earlier => format!("{name} #{}", earlier + 1),
+    };
+    row[..width].iter().enumerate().map(name).collect()
+}
+
+/// Names the cells of the rows under a header.
+pub struct Body {
+    names: Vec<Arc<str>>,
+    is_rejects: bool,
+}
+
+impl Body {
+    pub fn under(header: &[String]) -> Self {
+        let is_rejects = header.iter().any(|name| name == rejects::SETTINGS);
+        let name = |name: &String| Arc::from(if is_rejects { rejects::unguarded(name) } else { name });
+        Self { names: header.iter().map(name).collect(), is_rejects }
+    }
+
+    /// None for an empty row, and for the header again, as in files that were joined end to end.
+    pub fn row(&self, place: Place, mut texts: Vec<String>) -> Option<Row> {
+        texts.truncate(texts.iter().rposition(|text| !text.is_empty())? + 1);
+        let repeats = |(text, name): (&String, &Arc<str>)| text.trim_start_matches('\u{FEFF}') == &**name;
+        if texts.len() == self.names.len() && texts.iter().zip(&self.names).all(repeats) {
+            return None;
+        }
+        let fault = if texts.len() > self.names.len() {
+            let (cells, columns) = (texts.len(), self.names.len());
+            Some(format!("it has {cells} cells for {columns} columns: put quotes around text that holds the separator"))
+        } else {
+            is_totals(&texts).then(|| "it is a row of totals".to_owned())
+        };
+        if self.is_rejects {
+            texts.iter_mut().for_each(|text| *text = rejects::unguarded(text).to_owned());
+        }
+        let cells = self.names.iter().cloned().zip_longest(texts).map(|pair| pair.or_default()).collect();
+        Some(Row { fault, ..Row::of_cells(place, cells) })
+    }
+}
+
+fn is_totals(texts: &[String]) -> bool {
+    let mut filled = texts.iter().filter(|text| !text.is_empty());
+    let label = filled.next().map_or("", |label| label.trim_end_matches(':'));
+    TOTALS.iter().any(|total| label.eq_ignore_ascii_case(total)) && filled.all(|text| cells::decimal(text).is_some())
+}

@@ -1,0 +1,58 @@
+//! Ids for reviews that have none.
+//!
+//! The id is that of the content, as for a post, and a row that repeats an earlier one adds its count: `…`, `…-2`.
+//! So it does not depend on the file's name, format or order, and identical rows stay apart.
+
+use anyhow::{Context, Result};
+use betterstay_core::record::ReviewId;
+use betterstay_mining::ReviewText;
+
+use crate::{file::Row, occurrences::Occurrences};
+
+/// Starts the id that is kept for a row which has yet to be mended.
+const RESERVED: &str = "mended-";
+/// Two guests do not write the same text of this length.
+const DISTINCTIVE_BYTES: usize = 100;
+
+/// What follows the hash in a made id: `-2` for the second of identical rows, and nothing for the first.
+pub fn count_in(id: &ReviewId) -> &str {
+    id.as_str().find('-').map_or("", |dash| &id.as_str()[dash..])
+}
+
+#[derive(Default)]
+pub struct Ids {
+    seen: Option<Occurrences>,
+}
+
+impl Ids {
+    /// `carried` is the id that a rejects file holds for the row.
+    pub fn make(&mut self, of_content: &ReviewId, text: &ReviewText, carried: Option<&str>) -> Result<ReviewId> {
+        // Once mended, a short row may equal one that went in, and needs its reserved id. A long one is better off
+        // with the id that it would get if the original file were mended too.
+        let is_distinctive = text.bytes() >= DISTINCTIVE_BYTES;
+        let carried = carried.filter(|id| !(id.starts_with(RESERVED) && is_distinctive));
+        self.numbered(carried.unwrap_or(of_content.as_str()))
+    }
+
+    /// The id to write beside a row that was refused before it got one.
+    pub fn reserve(&mut self, row: &Row, hotel: Option<&str>) -> Result<ReviewId> {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update(hotel.unwrap_or_default().as_bytes()).update(&row.json);
+        for (_, text) in row.cells.iter().filter(|(_, text)| !text.is_empty()) {
+            hasher.update(b"\0").update(text.as_bytes());
+        }
+        self.numbered(&format!("{RESERVED}{}", &hasher.finalize().to_hex()[..24]))
+    }
+
+    fn numbered(&mut self, id: &str) -> Result<ReviewId> {
+        const TROUBLE: &str = "cannot keep count of its rows in a temporary file; set TMPDIR to a folder with room";
+        let seen = match &mut self.seen {
+            Some(seen) => seen,
+            none => none.insert(Occurrences::new().context(TROUBLE)?),
+        };
+        Ok(match seen.count(id).context(TROUBLE)? {
+            1 => id.into(),
+            count => format!("{id}-{count}").as_str().into(),
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! All that is decided about a file in someone else's layout before its first row is imported.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Kind, Options,
+    cells::{self, DateOrder},
+    columns::{self, Field, Mapping, Survey},
+    file::Row,
+};
+
+/// A rejects file carries it, so that the mended rows are read as their neighbours were.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Layout {
+    pub kind: Kind,
+    pub columns: Mapping,
+    /// The hotel of the rows that name none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hotel: Option<String>,
+    /// Whether `hotel` is also the id of the hotel that the rows do name.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub one_hotel: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub city: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id_prefix: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<f64>,
+    /// The sites that rate out of 5 in a file whose scale is another.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub five_point_sources: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date_order: Option<DateOrder>,
+}
+
+impl Layout {
+    /// The scale and the date order are set only if the options or a rejects file state them.
+    pub fn of(survey: &Survey, kind: Kind, options: &Options) -> Result<Self> {
+        let mut stated = BTreeMap::new();
+        for (field, column) in &options.map {
+            let field = if (kind, *field) == (Kind::Hotels, Field::Id) { Field::Hotel } else { *field };
+            stated.insert(field, (!column.is_empty()).then(|| columns::find(survey, column)).transpose()?);
+        }
+        let mut layout = match &survey.settings {
+            Some(settings) => {
+                let mut layout: Self = serde_json::from_str(settings).context("its import_settings were changed")?;
+                for (field, column) in stated {
+                    layout.columns.remove(&field);
+                    layout.columns.extend(column.map(|column| (field, column.name.to_string())));
+                }
+                layout
+            }
+            None => Self { kind, columns: columns::choose(survey, kind, stated, options)?, ..Self::default() },
+        };
+        layout.hotel = options.hotel.clone().or(layout.hotel);
+        layout.city = options.city.clone().or(layout.city);
+        layout.id_prefix = options.id_prefix.clone().or(layout.id_prefix);
+        layout.date_order = options.date_order.or(layout.date_order);
+        if let Some(scale) = options.scale {
+            (layout.scale, layout.five_point_sources) = (Some(scale.best()), Vec::new());
+        }
+        if options.hotel.is_some() && survey.settings.is_none() {
+            layout.rename_only_hotel(survey);
+        }
+        layout.check(survey)?;
+        Ok(layout)
+    }
+
+    /// In a file that is all of one hotel, `--hotel` replaces the other site's id for it.
+    fn rename_only_hotel(&mut self, survey: &Survey) {
+        let key = self.columns.get(&Field::Hotel).or(self.columns.get(&Field::HotelName));
+        let key = survey.columns.iter().find(|column| Some(&*column.name) == key.map(String::as_str));
+        if key.is_some_and(|key| key.filled == survey.rows && key.is_constant) {
+            self.columns.remove(&Field::Hotel);
+            self.one_hotel = true;
+        }
+    }
+
+    fn check(&self, survey: &Survey) -> Result<()> {
+        let has = |fields: &[Field]| fields.iter().any(|field| self.columns.contains_key(field));
+        let columns = survey.columns.iter().map(|column| format!("{:.60?}", column.name)).take(60).join(", ");
+        if survey.columns.is_empty() {
+            bail!("it holds no records");
+        }
+        ensure!(
+            self.kind == Kind::Hotels || has(&Field::CONTENT),
+            "no column looks like a review's text or rating. Name one with --map text=COLUMN or --map rating=COLUMN, \
+             pass a list of hotels as --hotels FILE, or correct --separator. Its columns are {columns}"
+        );
+        let advice = match self.kind {
+            Kind::Reviews => "Pass --hotel ID if all its reviews are of one hotel, or else",
+            Kind::Hotels => "Import it on its own, and pass",
+        };
+        ensure!(
+            has(&[Field::Hotel, Field::HotelName]) || self.hotel.is_some() || survey.rows == 0,
+            "no column names the hotel. {advice} --map hotel=COLUMN or --map hotel_name=COLUMN. Its columns are {columns}"
+        );
+        Ok(())
+    }
+
+    /// A field's text in a row, unless it is empty or a placeholder.
+    pub fn cell<'a>(&self, row: &'a Row, field: Field) -> Option<&'a str> {
+        row.cell(self.columns.get(&field)?).filter(|cell| !cells::is_missing(cell))
+    }
+
+    /// The rating, with its scale if the cell or the row states one.
+    pub fn rating(&self, row: &Row) -> Option<cells::Rating> {
+        let rating = cells::rating(self.cell(row, Field::Rating)?)?;
+        Some(cells::Rating {
+            out_of: rating.out_of.or_else(|| cells::decimal(self.cell(row, Field::Scale)?)),
+            ..rating
+        })
+    }
+
+    pub fn source(&self, row: &Row) -> String {
+        self.cell(row, Field::Source).map(cells::fold).unwrap_or_default()
+    }
+}

@@ -1,0 +1,255 @@
+//! JSON in the shape that the API takes and `export` writes. It means what it would mean in a post.
+
+use anyhow::Result;
+use betterstay_core::record::{
+    Fields, FormerValues, HotelId, HotelPatch, Invalid, Origin, RatingScale, ReviewId, ReviewInput, ReviewPost,
+    latest_time,
+};
+use foldhash::HashSet;
+use itertools::Itertools;
+use serde_json::{Map, Value, json};
+
+use crate::{
+    Entry, Kind, Options, Receipt, cells,
+    columns::{self, Field},
+    entry::{Remark, Subject},
+    export::Record,
+    export_frame::{Export, starts_export},
+    file::{Item, Row},
+    ids::Ids,
+    rejects,
+};
+
+type Object = Map<String, Value>;
+
+const REVIEW_KEYS: &[(&str, Field)] = &[
+    ("id", Field::Id),
+    ("hotel", Field::Hotel),
+    ("user", Field::User),
+    ("rating", Field::Rating),
+    ("date", Field::Date),
+    ("title", Field::Title),
+    ("text", Field::Text),
+    ("liked", Field::Liked),
+    ("disliked", Field::Disliked),
+];
+const HOTEL_KEYS: &[(&str, Field)] = &[
+    ("id", Field::Hotel),
+    ("name", Field::HotelName),
+    ("city", Field::City),
+    ("price", Field::Price),
+    ("lat", Field::Lat),
+    ("lon", Field::Lon),
+];
+/// What a foreign file of reviews may say of their hotels.
+pub const HOTEL_DETAILS: [Field; 5] = [Field::HotelName, Field::City, Field::Price, Field::Lat, Field::Lon];
+
+/// Whether a file that starts with `sample` is in our shape. A few bad lines do not make it someone else's.
+pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScale) -> bool {
+    let objects: Vec<&Object> = sample.iter().filter_map(Value::as_object).collect();
+    if objects.iter().any(|object| object.contains_key(rejects::SETTINGS)) {
+        return false;
+    }
+    if sample.first().is_some_and(starts_export)
+        || objects.iter().any(|object| is_exported(object) || object.contains_key(rejects::PROBLEM))
+    {
+        return true;
+    }
+    let has = |key: &str| objects.iter().any(|object| object.contains_key(key));
+    let (keys, has_essentials) = match kind {
+        Kind::Reviews => (REVIEW_KEYS, has("hotel") && REVIEW_KEYS[3..].iter().any(|(key, _)| has(key))),
+        Kind::Hotels => (HOTEL_KEYS, has("id")),
+    };
+    let is_ours = |name: &str| name == "updated_at" || keys.iter().any(|&(key, _)| key == name);
+    let is_nested = |object: &Object| object.iter().any(|(key, value)| is_ours(key) && value.is_object());
+    // `score` in place of `rating` is another layout, but beside `rating` it is just an unknown field.
+    let mut lacking: Vec<Field> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
+    // `--city` is for hotels that have none, so what the reviews say of theirs must be read.
+    if options.city.is_some() && kind == Kind::Reviews {
+        lacking.extend(HOTEL_DETAILS);
+    }
+    let unknown = objects.iter().copied().flatten().filter(|(key, value)| !is_ours(key) && !value.is_null());
+    let stands_in = |(key, value): (&String, &Value)| {
+        let is_possible = |field: &Field| value.is_string() || !Field::WORDS.contains(field);
+        columns::may_be(key, kind, &lacking.iter().copied().filter(is_possible).collect_vec())
+    };
+    has_essentials
+        && options.map.is_empty()
+        && options.date_order.is_none()
+        && objects.iter().filter(|object| is_nested(object)).count() * 2 <= objects.len()
+        && !unknown.unique_by(|&(key, _)| key).any(stands_in)
+        && (kind == Kind::Hotels || !has_foreign_values(&objects, scale))
+}
+
+fn is_exported(object: &Object) -> bool {
+    let is_hotel_key = |key: &String| {
+        ["type", "tags", "active", FormerValues::KEY].contains(&key.as_str())
+            || HOTEL_KEYS.iter().any(|(known, _)| known == key)
+    };
+    match object.get("type").and_then(Value::as_str) {
+        Some("hotel") => object.contains_key("id") && object.keys().all(is_hotel_key),
+        other => other.is_some_and(|name| Record::OTHER_TYPES.contains(&name)),
+    }
+}
+
+/// Whether the keys are ours, but too many ratings or dates are written in a way that a post would refuse.
+fn has_foreign_values(objects: &[&Object], scale: RatingScale) -> bool {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let often = |key: &str, is_foreign: &dyn Fn(&str) -> bool| {
+        let unscaled = objects.iter().filter(|object| key != "rating" || !object.contains_key("scale"));
+        let values: Vec<String> = unscaled.filter_map(|object| Fields(object).get(key)).map(text).collect();
+        let foreign = values.iter().filter(|value| is_foreign(value)).count();
+        foreign >= values.len().clamp(1, 2) && foreign * 4 >= values.len()
+    };
+    often("rating", &|rating| match rating.parse::<f64>() {
+        Ok(rating) => rating > scale.best() && rating <= 10.0,
+        Err(_) => cells::rating(rating).is_some(),
+    }) || often("date", &|date| jiff::fmt::temporal::Pieces::parse(date).is_err() && cells::date(date).is_some())
+}
+
+/// What the flags and the file's first lines say of all its records.
+#[derive(Clone)]
+pub struct Settings {
+    pub kind: Kind,
+    pub scale: RatingScale,
+    /// The hotel of the reviews that name none.
+    pub hotel: Option<String>,
+    /// The city of the hotels that have none.
+    pub city: Option<String>,
+    pub id_prefix: Option<String>,
+    pub export: Option<Export>,
+}
+
+impl Settings {
+    /// Any other `type` is the site's own field.
+    fn subject(&self, value: &Value) -> Subject {
+        match (value["type"].as_str(), self.kind) {
+            (Some(name), _) if Record::OTHER_TYPES.contains(&name) => Subject::Other,
+            (Some("review"), _) => Subject::Review,
+            (Some("hotel"), _) | (_, Kind::Hotels) => Subject::Hotel,
+            (_, Kind::Reviews) => Subject::Review,
+        }
+    }
+
+    /// The keys in `sample` that will be ignored.
+    pub fn unused_keys(&self, sample: &[Value]) -> Vec<String> {
+        let ours = [&["type", "updated_at", FormerValues::KEY][..], &rejects::OUR_COLUMNS].concat();
+        let unused = sample.iter().filter(|_| self.export.is_none()).filter_map(|value| {
+            let known: &[&str] = match self.subject(value) {
+                Subject::Hotel => &HotelPatch::FIELDS,
+                Subject::Review => &ReviewInput::FIELDS,
+                Subject::Other => return None,
+            };
+            Some(Fields::of(value).ok()?.unknown(known))
+        });
+        unused.flatten().filter(|key| !ours.contains(&key.as_str())).unique().collect()
+    }
+
+    /// Writes into a review what the flags say about it.
+    pub fn apply_to(&self, review: &mut Object) {
+        if let Some(hotel) = self.hotel.as_deref().filter(|_| Fields(review).get("hotel").is_none()) {
+            review.insert("hotel".into(), hotel.into());
+        }
+        if let (Some(prefix), Ok(Some(id))) = (&self.id_prefix, Fields(review).id::<ReviewId>("id")) {
+            review.insert("id".into(), format!("{prefix}{id}").into());
+        }
+    }
+}
+
+pub struct Reader {
+    settings: Settings,
+    ids: Ids,
+    /// The hotels that have been offered `settings.city`.
+    given_city: HashSet<HotelId>,
+}
+
+impl Reader {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, ids: Ids::default(), given_city: HashSet::default() }
+    }
+
+    pub fn entries(&mut self, item: Item) -> Result<impl Iterator<Item = Entry> + use<>> {
+        let Item { place, mut line, value } = item;
+        if let (true, Ok(value)) = (line.is_empty(), &value) {
+            line = serde_json::to_vec(value)?;
+        }
+        let subject = self.settings.subject(value.as_ref().unwrap_or(&Value::Null));
+        let mut receipt = Receipt::new(subject, Row::of_json(place, line));
+        let record = match (value, subject) {
+            (Ok(Value::Object(object)), Subject::Review) => self.review(object, &mut receipt)?.map(Record::Review),
+            (Ok(Value::Object(object)), Subject::Hotel) => self.hotel(Fields(&object)).map(Record::Hotel),
+            (Ok(Value::Object(object)), Subject::Other) => Record::parse_other(Fields(&object)),
+            (Ok(_), _) => Err(Invalid("expected a JSON object".into())),
+            (Err(fault), _) => Err(Invalid(fault)),
+        };
+        let entry = Entry { record, receipt };
+        Ok(self.city_entry(&entry).into_iter().chain([entry]))
+    }
+
+    fn hotel(&mut self, fields: Fields<'_>) -> Result<HotelPatch, Invalid> {
+        let mut patch = HotelPatch::parse(fields)?;
+        (patch.former, patch.default_city) = (self.former_values(fields, "active", true)?, self.settings.city.clone());
+        self.given_city.extend(self.settings.city.is_some().then(|| patch.id.clone()));
+        Ok(patch)
+    }
+
+    /// Version 1 exported none. As its migration does, this takes a `flag` that is not `usual` for an operator's act.
+    fn former_values(&self, fields: Fields<'_>, flag: &str, usual: bool) -> Result<FormerValues, Invalid> {
+        let former = FormerValues::parse(fields)?;
+        let is_version_one = self.settings.export.is_some_and(|export| export.is_version_one);
+        if !is_version_one || !former.is_empty() || fields.flag(flag)? != Some(!usual) {
+            return Ok(former);
+        }
+        // The earliest that it can have been, so that it does not outrank an act whose time is known.
+        let at = fields.time("updated_at").ok().flatten().filter(|&time| time <= latest_time());
+        Ok(FormerValues::of_flag(flag, usual, Origin::Post, at.unwrap_or_default()))
+    }
+
+    /// The write that gives `--city` to a review's hotel, the first time that it is named.
+    fn city_entry(&mut self, review: &Entry) -> Option<Entry> {
+        let (Some(city), Ok(Record::Review(post))) = (&self.settings.city, &review.record) else { return None };
+        let hotel = &post.review.hotel;
+        self.given_city.insert(hotel.clone()).then(|| {
+            let mut patch = HotelPatch::empty(hotel.clone());
+            patch.default_city = Some(city.clone());
+            let row = Row::of_json(review.receipt.row.place.clone(), json!({"id": hotel}).to_string().into());
+            Entry { record: Ok(Record::Hotel(patch)), receipt: Receipt::new(Subject::Hotel, row) }
+        })
+    }
+
+    fn review(&mut self, mut object: Object, receipt: &mut Receipt) -> Result<Result<ReviewPost, Invalid>> {
+        self.settings.apply_to(&mut object);
+        let mut post = self.post(Fields(&object), &mut receipt.remarks);
+        if Fields(&object).get("id").is_none() {
+            match (&mut post, object.get(rejects::ID).and_then(Value::as_str)) {
+                (Ok(ReviewPost { review, .. }), carried) => {
+                    review.id = self.ids.make(&review.id, &review.text, carried)?;
+                    receipt.made_id = Some(review.id.clone());
+                }
+                (Err(_), None) => {
+                    receipt.made_id = Some(self.ids.reserve(&receipt.row, self.settings.hotel.as_deref())?)
+                }
+                (Err(_), Some(_)) => {}
+            }
+            receipt.row.object = Some(object);
+        }
+        Ok(post)
+    }
+
+    fn post(&self, fields: Fields<'_>, remarks: &mut Vec<Remark>) -> Result<ReviewPost, Invalid> {
+        let mut input = ReviewInput::parse(fields, self.settings.scale)?;
+        if let Some(export) = self.settings.export.filter(|_| input.rating == Some(0.0)) {
+            input.scale = if export.zero_is_unrated { RatingScale::FIVE } else { RatingScale::WIDEST };
+        }
+        remarks.extend(input.has_zero_stars().then_some(Remark::ZeroStars));
+        let mut post = ReviewPost { former: self.former_values(fields, "hidden", false)?, ..input.into_post() };
+        if self.settings.export.is_some() {
+            let date = post.review.date;
+            post.review = post.review.without_future_dates();
+            remarks.extend((post.review.date != date).then_some(Remark::FutureDate));
+        } else {
+            post.review.check()?;
+        }
+        Ok(post)
+    }
+}

@@ -1,0 +1,90 @@
+//! Small files of our own making, read as far as records.
+
+mod formats;
+mod ids;
+mod layouts;
+mod values;
+
+use std::path::Path;
+
+use betterstay_core::record::{HotelInfo, RatingScale};
+use clap::Parser;
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+use crate::{Change, Kind, Options, Rejects, Report, Source, export::Record};
+
+#[derive(Parser)]
+struct Flags {
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Debug, Default)]
+struct Read {
+    /// Each without its id, and without `hidden` unless it is.
+    reviews: Vec<Value>,
+    ids: Vec<String>,
+    hotels: Vec<Value>,
+    report: String,
+    rejects: String,
+}
+
+impl Read {
+    fn each(&self, field: &str) -> Value {
+        self.reviews.iter().map(|review| review[field].clone()).collect()
+    }
+}
+
+fn try_read(kind: Kind, content: impl AsRef<[u8]>, flags: &str) -> anyhow::Result<Read> {
+    let folder = tempfile::tempdir()?;
+    let (path, rejects) = (folder.path().join("file"), folder.path().join("rejects"));
+    std::fs::write(&path, content)?;
+    let options = Flags::try_parse_from(["import"].into_iter().chain(flags.split_whitespace()))?.options;
+    let source = Source::open(&path, kind, &options, RatingScale::FIVE)?;
+    let mut report = Report::new(&source, Some(Rejects::at(&rejects, &source, 0)));
+    let mut read = Read::default();
+    for entry in source.entries(&ProgressBar::hidden()) {
+        let entry = entry?;
+        match entry.record {
+            Ok(Record::Review(post)) => {
+                read.ids.push(post.review.id.to_string());
+                let mut review = json!(post.review);
+                review.as_object_mut().unwrap().retain(|name, value| name != "id" && *value != false);
+                read.reviews.push(review);
+            }
+            Ok(Record::Hotel(patch)) => {
+                let mut hotel = json!(patch.applied_to(HotelInfo::bare(patch.id.clone())));
+                hotel.as_object_mut().unwrap().retain(|_, value| *value != true && *value != json!([]));
+                read.hotels.push(hotel);
+            }
+            Ok(other) => panic!("unexpected {other:?}"),
+            Err(invalid) => {
+                report.reject(&entry.receipt, &invalid.0);
+                continue;
+            }
+        }
+        report.accept(&entry.receipt, Change::Valid);
+    }
+    report.finish();
+    Ok(Read { report: format!("{source}{report}"), rejects: text_of(&rejects), ..read })
+}
+
+fn text_of(path: &Path) -> String {
+    std::fs::read_to_string(path).unwrap_or_default()
+}
+
+#[track_caller]
+fn read(content: impl AsRef<[u8]>, flags: &str) -> Read {
+    try_read(Kind::Reviews, content, flags).unwrap()
+}
+
+#[track_caller]
+fn refusal(content: impl AsRef<[u8]>, flags: &str) -> String {
+    format!("{:#}", try_read(Kind::Reviews, content, flags).unwrap_err())
+}
+
+#[track_caller]
+fn assert_says(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}

@@ -1,0 +1,81 @@
+//! Reads the labelled sets.
+
+use std::{fs, io::Read, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use betterstay_mining::{Polarity, english::models::TRAINING_SENTENCES};
+use flate2::read::MultiGzDecoder;
+use serde::Deserialize;
+
+#[derive(Clone, Default, Deserialize)]
+pub struct Labelled {
+    pub text: String,
+    pub mentions: Vec<Label>,
+}
+
+/// Offsets are code points in files, and bytes once read.
+#[derive(Clone, Default, Deserialize)]
+pub struct Label {
+    pub start: usize,
+    pub end: usize,
+    pub polarity: Option<Polarity>,
+    /// A teacher's belief that this is a term, by ROAST's conventions and by denser ones.
+    pub term_chances: Option<[f32; 2]>,
+    pub polarity_chances: Option<[f32; 3]>,
+}
+
+/// A text file, gzipped if its name says so. Bytes that are not UTF-8 are replaced.
+pub fn read_text(path: &Path) -> Result<String> {
+    let read = || -> std::io::Result<Vec<u8>> {
+        let (stored, mut bytes) = (fs::read(path)?, Vec::new());
+        if path.extension().is_none_or(|extension| extension != "gz") {
+            return Ok(stored);
+        }
+        MultiGzDecoder::new(&stored[..]).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    };
+    Ok(String::from_utf8_lossy(&read().with_context(|| format!("cannot read {}", path.display()))?).into_owned())
+}
+
+pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
+    let parse = |line: &str| {
+        let mut row: Labelled = serde_json::from_str(line)?;
+        let bytes: Vec<_> = row.text.char_indices().map(|(byte, _)| byte).chain([row.text.len()]).collect();
+        for label in &mut row.mentions {
+            ensure!(label.start < label.end && label.end < bytes.len(), "a mention lies outside its text");
+            (label.start, label.end) = (bytes[label.start], bytes[label.end]);
+        }
+        Ok(row)
+    };
+    let located = |(line, number)| parse(line).with_context(|| format!("line {number} of {}", path.display()));
+    read_text(path)?.lines().zip(1..).map(located).collect()
+}
+
+/// The project's own sentences.
+pub fn written() -> Vec<Labelled> {
+    let parse = |line: &str| {
+        let mut pieces = line.split(['[', ']']);
+        let mut row = Labelled { text: pieces.next().unwrap_or_default().into(), mentions: Vec::new() };
+        while let Some((sign, term)) = pieces.next().and_then(|marked| marked.split_at_checked(1)) {
+            let polarity = match sign {
+                "+" => Polarity::Positive,
+                "-" => Polarity::Negative,
+                _ => Polarity::Neutral,
+            };
+            let (start, end) = (row.text.len(), row.text.len() + term.len());
+            row.mentions.push(Label { start, end, polarity: Some(polarity), ..Label::default() });
+            row.text.extend([term, pieces.next().unwrap_or_default()]);
+        }
+        row
+    };
+    TRAINING_SENTENCES.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(parse).collect()
+}
+
+/// What to train on, and the eighth that is held out. Whole blocks are held out, since neighbours share a review.
+pub fn hold_out<T>(rows: Vec<T>, block: usize) -> (Vec<T>, Vec<T>) {
+    let (mut kept, mut held_out) = (Vec::new(), Vec::new());
+    for (number, row) in rows.into_iter().enumerate() {
+        if (number / block).is_multiple_of(8) { &mut held_out } else { &mut kept }.push(row);
+    }
+    (kept, held_out)
+}

@@ -1,0 +1,85 @@
+//! What mining finds in one review. It is stored with the review, beside the number of its format.
+
+use crate::Field;
+use compact_str::CompactString;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    /// The language as stated or detected, `und` when there is no text to tell by.
+    pub lang: CompactString,
+    /// False for a review with no text, or none in English. It then has no sentences, mentions or words.
+    pub mined: bool,
+    pub sentences: Vec<Sentence>,
+    pub mentions: Vec<Mention>,
+    pub nouns: Vec<Noun>,
+    /// Its names and adjectives, in lower case, sorted and each once. They say what kind of place or guest it is.
+    pub descriptors: Vec<CompactString>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UnreadableAnalysis {
+    #[error("a review's analysis has format {0}, which only a newer betterstay can read")]
+    NewerFormat(i16),
+    #[error(transparent)]
+    Damaged(#[from] postcard::Error),
+}
+
+impl Analysis {
+    /// The stored form is postcard, so a change to any type in this file needs a new number here. [`Self::from_bytes`]
+    /// must go on reading the old forms, because an edit subtracts a review's stored analysis from the profiles.
+    pub const FORMAT: i16 = 1;
+
+    pub fn to_bytes(&self) -> postcard::Result<Vec<u8>> {
+        postcard::to_stdvec(self)
+    }
+
+    pub fn from_bytes(format: i16, bytes: &[u8]) -> Result<Self, UnreadableAnalysis> {
+        match format {
+            1 => Ok(postcard::from_bytes(bytes)?),
+            _ => Err(UnreadableAnalysis::NewerFormat(format)),
+        }
+    }
+}
+
+/// A piece of one field that could be quoted. Offsets, here and below, are bytes into that field.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sentence {
+    pub field: Field,
+    pub start: u32,
+    pub end: u32,
+    /// How well it reads alone, from 1 to 100. Zero bars it from being quoted, as when it holds contact details.
+    pub readability: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mention {
+    /// Index into `Analysis::sentences`. The term lies inside that sentence and is never empty.
+    pub sentence: u32,
+    pub start: u32,
+    pub end: u32,
+    /// The term's lemma. None for an opinion with no stated target, and for a second opinion on the same term.
+    pub feature: Option<CompactString>,
+    pub topic: Option<CompactString>,
+    pub polarity: Polarity,
+    /// How surely and plainly the sentence shows this opinion, from 1 to 100. Zero bars it from being quoted.
+    pub clarity: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Noun {
+    /// Index into `Analysis::sentences`.
+    pub sentence: u32,
+    pub start: u32,
+    pub end: u32,
+    pub lemma: CompactString,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Polarity {
+    Positive,
+    Negative,
+    Neutral,
+}

@@ -1,0 +1,106 @@
+//! Grave complaints, such as bed bugs. A false one harms a hotel, so any doubt in the sentence rules it out.
+
+use super::{
+    findings::Finding,
+    reading::{Mood, Opinion, Reading, Twist},
+};
+use crate::{
+    Domain, Polarity,
+    lexicon::Sign,
+    text::{Tag, Tagged, Words},
+};
+
+const DENIALS: Words = Words::of("no not never nothing none non nobody noone without nor zero neither");
+/// "Couldn't sleep for the roaches" denies only the sleep.
+const DENIAL_ENDS: Words = Words::of("for and due because after");
+/// Words that make it a topic of talk, not an event: "reviews about roaches", "the bed bug scare".
+const HEARSAY: Words = Words::of(
+    "review reviews reviewer reviewers poster posters read reading rumour rumours rumor rumors heard stories scare epidemic news \
+     prevent prevention worry worries worried fear fears afraid case",
+);
+/// These make only their own clause unreal: "would not return because of the roaches" is a report.
+const SUPPOSITIONS: Words = Words::of("would expect");
+const EXPECTATIONS: Words = Words::of("expect expected expecting");
+const WRITERS: Words = Words::of("i we");
+const SUBJECTS: Words = Words::of("i we it they there");
+const REPORTS: Words = Words::of("is are was were has have had got found saw");
+const JOINERS: Words = Words::of("and as so");
+const SEARCHES: Words = Words::of("check checked checking inspect inspected searched looked examined tested sprayed");
+const LATER_DENIALS: Words = Words::of("not never none nowhere no");
+
+pub fn find(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, found: &mut Vec<Finding>) {
+    for opinion in &reading.opinions {
+        let is_repeat = || found.iter().any(|finding| finding.topic == opinion.topic);
+        if is_grave(domain, opinion) && is_reported(domain, sentence, reading, opinion) && !is_repeat() {
+            let (tokens, topic) = (opinion.tokens.clone(), opinion.topic);
+            found.push(Finding { tokens, feature: None, topic, polarity: Polarity::Negative, sureness: 0.9 });
+        }
+    }
+}
+
+/// Whether the writer says that this happened.
+pub fn is_reported(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, opinion: &Opinion) -> bool {
+    let (places, place) = (&reading.places, &reading.places[opinion.tokens.start]);
+    let before = || (0..opinion.tokens.start).rev().take_while(|&at| places[at].part == place.part);
+    let is_in_list = (0..places.len()).any(|at| sentence.is(at, "or") || sentence.is(at, "nor"));
+    let is_denied = before()
+        .take_while(|&at| places[at].clause == place.clause || is_in_list)
+        .take_while(|&at| !ends_denial(sentence, at))
+        .any(|at| sentence.is_in(at, &DENIALS) && places[at].is_cue);
+    let is_denied_later = (opinion.tokens.end..places.len().min(opinion.tokens.end + 3))
+        .take_while(|&at| places[at].clause == place.clause && !sentence.is(at, "and"))
+        .any(|at| sentence.is_in(at, &LATER_DENIALS));
+    // "I should have read the reviews, we got bed bugs": the writer's own statement starts afresh.
+    let ends_hearsay = |at: usize| {
+        sentence.is_in(at + 1, &WRITERS)
+            && (sentence.tags[at] == Tag::Punctuation || sentence.is_in(at, &JOINERS) || sentence.is(at, "because"))
+    };
+    let is_hearsay = (before().take(8).take_while(|&at| !ends_hearsay(at)).chain([opinion.tokens.end]))
+        .any(|at| sentence.is_in(at, &HEARSAY));
+    let is_supposed = (before().take(8))
+        .take_while(|&at| {
+            !ends_hearsay(at) && (sentence.is(at, "for") || sentence.is(at, "and") || !ends_denial(sentence, at))
+        })
+        .chain([opinion.tokens.end])
+        .any(|at| sentence.is_in(at, &SUPPOSITIONS) && !is_surprise(sentence, at));
+    // "We didn't expect to find roaches, and we didn't."
+    let is_taken_back = before().any(|at| sentence.is_in(at, &EXPECTATIONS))
+        && (opinion.tokens.end..places.len())
+            .any(|at| sentence.is_in(at, &LATER_DENIALS) && sentence.tag(at + 1) == Tag::Punctuation);
+    let is_sought =
+        sentence.is(opinion.tokens.start.wrapping_sub(1), "for") && before().any(|at| sentence.is_in(at, &SEARCHES));
+    let last = sentence.tokens.len() - 1;
+    let is_question = sentence.is(last, "?") && !sentence.is(last.wrapping_sub(1), "!");
+    let unless = opinion.topic.map(|topic| &domain.rules[usize::from(topic)].unless);
+    let is_excepted =
+        unless.is_some_and(|unless| (0..=last).any(|at| unless.longest(&sentence.tokens[at..]).is_some()));
+    opinion.sign == Sign::Complaint
+        && opinion.twist != Twist::Wanting
+        && place.mood == Mood::Asserted
+        && !(is_denied || is_denied_later || is_taken_back)
+        && !(is_hearsay || is_supposed || is_sought || is_question || is_excepted)
+}
+
+/// Whether the word at `at` is part of a grave complaint that is not reported, as "bed" is in "no bed bugs", or is
+/// faulted only by one.
+pub fn is_in_unreported(domain: &Domain, sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize) -> bool {
+    reading.opinions.iter().filter(|opinion| is_grave(domain, opinion)).any(|opinion| {
+        let is_sole_fault =
+            opinion.target == Some(at) && opinion.sign == Sign::Complaint && reading.opinions_of(at).count() == 1;
+        (opinion.tokens.contains(&at) || is_sole_fault) && !is_reported(domain, sentence, reading, opinion)
+    })
+}
+
+fn is_grave(domain: &Domain, opinion: &Opinion) -> bool {
+    opinion.topic.is_some_and(|topic| domain.topics()[usize::from(topic)].grave)
+}
+
+fn ends_denial(sentence: &Tagged<'_>, at: usize) -> bool {
+    let gives_reason = sentence.is(at, "as") && sentence.is_in(at + 1, &SUBJECTS) && sentence.is_in(at + 2, &REPORTS);
+    gives_reason || sentence.is_in(at, &DENIAL_ENDS)
+}
+
+/// "Did not expect to find" says that it was found.
+fn is_surprise(sentence: &Tagged<'_>, at: usize) -> bool {
+    sentence.is(at.wrapping_sub(2), "did") && sentence.is(at.wrapping_sub(1), "not")
+}

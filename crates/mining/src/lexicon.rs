@@ -1,0 +1,194 @@
+//! The words that state, negate and hedge opinions: those of English, and a domain's on top.
+
+use serde::Deserialize;
+
+use crate::{
+    InvalidDomain, Polarity,
+    text::{Key, KeyMap, Phrases, spellings},
+};
+
+pub const ENGLISH: &str = include_str!("../models/lexicon.toml");
+
+#[derive(Debug, Default)]
+pub struct Lexicon {
+    pub cues: Phrases<Cue>,
+    /// What an opinion means of one target, by the keys of both: a low price, a low ceiling.
+    senses: KeyMap<Stance>,
+}
+
+/// `models/lexicon.toml` says what each is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cue {
+    /// With the key of its phrase.
+    Opinion(Stance, Key),
+    Negator,
+    FarNegator,
+    Absence,
+    Wish,
+    Modal,
+    Contrast,
+    Exception,
+    Unreal,
+    Elsewhere,
+    Rival,
+    Here,
+    Agreement,
+    Plain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stance {
+    pub sign: Sign,
+    pub force: Force,
+    pub topic: Option<u8>,
+}
+
+/// In the order of the polarity model's classes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sign {
+    Praise,
+    Complaint,
+    /// Only its target or its sentence can tell.
+    Unsigned,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Force {
+    /// "Adequate": hardly praise, although "not adequate" is a complaint.
+    Faint,
+    Mild,
+    Firm,
+    Idiom,
+}
+
+impl Sign {
+    pub fn polarity(self) -> Polarity {
+        match self {
+            Self::Praise => Polarity::Positive,
+            Self::Complaint => Polarity::Negative,
+            Self::Unsigned => Polarity::Neutral,
+        }
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Praise => Self::Complaint,
+            Self::Complaint => Self::Praise,
+            Self::Unsigned => Self::Unsigned,
+        }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CueLists {
+    praise: Vec<String>,
+    mild_praise: Vec<String>,
+    faint_praise: Vec<String>,
+    idioms_of_praise: Vec<String>,
+    complaints: Vec<String>,
+    mild_complaints: Vec<String>,
+    idioms_of_complaint: Vec<String>,
+    negators: Vec<String>,
+    far_negators: Vec<String>,
+    absences: Vec<String>,
+    wishes: Vec<String>,
+    modals: Vec<String>,
+    contrasts: Vec<String>,
+    exceptions: Vec<String>,
+    unreal: Vec<String>,
+    elsewhere: Vec<String>,
+    rivals: Vec<String>,
+    here: Vec<String>,
+    agreements: Vec<String>,
+    plain: Vec<String>,
+}
+
+impl Lexicon {
+    pub fn english() -> Result<Self, InvalidDomain> {
+        let mut lexicon = Self::default();
+        lexicon.add(&toml::from_str(ENGLISH).map_err(|error| InvalidDomain(error.to_string()))?)?;
+        Ok(lexicon)
+    }
+
+    /// Where two lists hold one phrase, the later wins.
+    pub fn add(&mut self, lists: &CueLists) -> Result<(), InvalidDomain> {
+        for (patterns, cue) in [
+            (&lists.plain, Cue::Plain),
+            (&lists.negators, Cue::Negator),
+            (&lists.far_negators, Cue::FarNegator),
+            (&lists.modals, Cue::Modal),
+            (&lists.contrasts, Cue::Contrast),
+            (&lists.exceptions, Cue::Exception),
+            (&lists.unreal, Cue::Unreal),
+            (&lists.elsewhere, Cue::Elsewhere),
+            (&lists.rivals, Cue::Rival),
+            (&lists.here, Cue::Here),
+            (&lists.agreements, Cue::Agreement),
+            (&lists.absences, Cue::Absence),
+            (&lists.wishes, Cue::Wish),
+        ] {
+            phrases(patterns)?.iter().for_each(|phrase| *self.cues.entry(phrase) = Some(cue));
+        }
+        for (patterns, sign, force) in [
+            (&lists.faint_praise, Sign::Praise, Force::Faint),
+            (&lists.mild_praise, Sign::Praise, Force::Mild),
+            (&lists.mild_complaints, Sign::Complaint, Force::Mild),
+            (&lists.praise, Sign::Praise, Force::Firm),
+            (&lists.complaints, Sign::Complaint, Force::Firm),
+            (&lists.idioms_of_praise, Sign::Praise, Force::Idiom),
+            (&lists.idioms_of_complaint, Sign::Complaint, Force::Idiom),
+        ] {
+            self.add_opinions(patterns, Stance { sign, force, topic: None })?;
+        }
+        Ok(())
+    }
+
+    pub fn add_topic(&mut self, patterns: &[String], sign: Sign, topic: u8) -> Result<(), InvalidDomain> {
+        let force = if sign == Sign::Unsigned { Force::Mild } else { Force::Firm };
+        self.add_opinions(patterns, Stance { sign, force, topic: Some(topic) })
+    }
+
+    fn add_opinions(&mut self, patterns: &[String], stance: Stance) -> Result<(), InvalidDomain> {
+        for pattern in patterns {
+            let Some((opinions, targets)) = pattern.split_once(':') else {
+                for phrase in expand(pattern)? {
+                    *self.cues.entry(&phrase) = Some(Cue::Opinion(stance, Key::folded(&phrase)));
+                }
+                continue;
+            };
+            let targets: Vec<_> = expand(targets)?.iter().flat_map(|target| with_plurals(target)).collect();
+            for phrase in expand(opinions)? {
+                let (key, cue) = (Key::folded(&phrase), self.cues.entry(&phrase));
+                if matches!(cue, None | Some(Cue::Plain)) {
+                    *cue = Some(Cue::Opinion(Stance { sign: Sign::Unsigned, force: Force::Mild, topic: None }, key));
+                }
+                self.senses.extend(targets.iter().map(|target| (key.then(Key::folded(target)), stance)));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn sense(&self, opinion: Key, target: Key) -> Option<Stance> {
+        self.senses.get(&opinion.then(target)).copied()
+    }
+}
+
+fn expand(pattern: &str) -> Result<Vec<String>, InvalidDomain> {
+    let accepts = "it needs 1 to 12 words, not all optional, and at most 5,000 combinations";
+    spellings(pattern).ok_or_else(|| InvalidDomain(format!("{pattern:?} is not a usable pattern: {accepts}")))
+}
+
+pub fn phrases(patterns: &[String]) -> Result<Vec<String>, InvalidDomain> {
+    Ok(patterns.iter().map(|pattern| expand(pattern)).collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+/// A noun and its regular plural.
+pub fn with_plurals(noun: &str) -> [String; 2] {
+    let plural = match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["s", "x", "ch", "sh"].iter().any(|ending| noun.ends_with(ending)) => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    };
+    [noun.to_owned(), plural]
+}

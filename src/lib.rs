@@ -4,7 +4,7 @@ pub mod cli;
 mod http;
 mod ingest;
 mod maintenance;
-mod priority;
 mod recommend;
 mod replica;
 mod store;
+mod tasks;

@@ -94,11 +94,11 @@ impl DatabaseArgs {
 
 async fn open(address: Address, schema: Option<&str>, connections: u32) -> Result<Store> {
     let store = Store::open(address, schema, connections).await?;
-    if store.glimpse().await?.miner_revision().await? < Miner::REVISION {
+    if store.indexed_snapshot().await?.miner_revision().await? < Miner::REVISION {
         store.set_miner_revision(Miner::REVISION).await?;
     }
     if ingest::remove_placeholders(&store).await? {
-        maintenance::settle(&store).await?;
+        maintenance::fold_and_refit(&store).await?;
     }
     Ok(store)
 }

@@ -37,7 +37,7 @@ pub async fn run(args: Args) -> Result<()> {
     let hotels = world.hotels().iter().map(|hotel| Record::Hotel(HotelPatch::from(hotel.info.clone())));
     let reviews = world.reviews().map(|review| Record::Review(review.into()));
     bulk::load(store, hotels.chain(reviews).map(|record| ((), record)), |(), _| ()).await?;
-    maintenance::settle(store).await?;
+    maintenance::fold_and_refit(store).await?;
     args.server.serve(async { Ok(database) }, |address| print_invitation(&world, address)).await
 }
 

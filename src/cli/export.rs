@@ -22,7 +22,7 @@ pub struct Args {
 /// From one snapshot, so it is consistent while servers go on writing.
 pub async fn run(args: Args) -> Result<()> {
     let database = args.database.open_read_only().await?;
-    let mut out = Output { lines: BufWriter::with_capacity(1 << 16, stdout().lock()), records: 0 };
+    let mut out = ExportWriter { lines: BufWriter::with_capacity(1 << 16, stdout().lock()), records: 0 };
     match &database.store {
         Some(store) => write_records(store.snapshot().await?, &mut out).await.context("the export is incomplete")?,
         None => {
@@ -34,7 +34,7 @@ pub async fn run(args: Args) -> Result<()> {
     Ok(out.lines.flush()?)
 }
 
-async fn write_records(mut snapshot: Snapshot, out: &mut Output) -> Result<()> {
+async fn write_records(mut snapshot: Snapshot, out: &mut ExportWriter) -> Result<()> {
     out.line(&Line::Export { format: if snapshot.has_placeholders().await? { 1 } else { EXPORT_FORMAT } })?;
     let settings = snapshot.settings().await?;
     out.record(Line::Domain { domain: &settings.domain.0 }, settings.former.clone())?;
@@ -55,12 +55,12 @@ async fn write_records(mut snapshot: Snapshot, out: &mut Output) -> Result<()> {
     Ok(())
 }
 
-struct Output {
+struct ExportWriter {
     lines: BufWriter<StdoutLock<'static>>,
     records: u64,
 }
 
-impl Output {
+impl ExportWriter {
     fn record(&mut self, line: Line<'_>, former_values: FormerValues) -> Result<()> {
         self.records += 1;
         self.line(&ExportedLine { line, former_values })

@@ -35,7 +35,7 @@ pub async fn run(args: Args) -> Result<()> {
     } else {
         let patch = SettingsPatch { weights: Some(trial.weights), ..SettingsPatch::default() };
         put_settings(store, &patch, Origin::Post).await?;
-        maintenance::settle(store).await?;
+        maintenance::fold_and_refit(store).await?;
         println!("Adopted the fitted weights. Running servers change over by themselves.");
     }
     Ok(())

@@ -24,11 +24,11 @@ pub struct LogArgs {
     log: String,
     /// By default, text on a terminal and JSON anywhere else
     #[arg(long, env = "BETTERSTAY_LOG_FORMAT", global = true, value_name = "FORMAT")]
-    log_format: Option<Format>,
+    log_format: Option<LogFormat>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum LogFormat {
     Text,
     Json,
 }
@@ -39,9 +39,9 @@ impl LogArgs {
         let writer = stderr.with_filter(|_| !ENDED.load(Ordering::Relaxed));
         let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(writer).log_internal_errors(false);
         let terminal = stderr().is_terminal();
-        match self.log_format.unwrap_or(if terminal { Format::Text } else { Format::Json }) {
-            Format::Text => logs.with_ansi(terminal).with_target(false).init(),
-            Format::Json => logs.json().flatten_event(true).with_span_list(false).init(),
+        match self.log_format.unwrap_or(if terminal { LogFormat::Text } else { LogFormat::Json }) {
+            LogFormat::Text => logs.with_ansi(terminal).with_target(false).init(),
+            LogFormat::Json => logs.json().flatten_event(true).with_span_list(false).init(),
         }
         Ok(())
     }

@@ -23,7 +23,7 @@ pub async fn run(args: Args) -> Result<()> {
     // After a return to an earlier release, this is how its miner becomes the one that counts.
     database.store.set_miner_revision(Miner::REVISION).await?;
     let reviews = remine(&database.store).await?;
-    maintenance::settle(&database.store).await?;
+    maintenance::fold_and_refit(&database.store).await?;
     println!("{reviews} reviews mined again; every review now has this release's miner and the stored domain.");
     Ok(())
 }

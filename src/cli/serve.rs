@@ -21,9 +21,10 @@ use tokio::{
 
 use super::database::{Database, DatabaseArgs};
 use crate::{
-    http::{self, Keys, Server, Settings},
-    maintenance, priority,
-    replica::{Replica, spawn_vital},
+    http::{self, HttpSettings, Keys, Server},
+    maintenance,
+    replica::Replica,
+    tasks::{self, spawn_critical},
 };
 
 const LATENCY_BUCKETS: [f64; 13] = [0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
@@ -84,7 +85,7 @@ fn origin(text: &str) -> Result<HeaderValue, &'static str> {
 
 pub async fn run(args: Args) -> Result<()> {
     // They mine batches and fit models, and leave the cores to requests first.
-    priority::background_threads().build_global()?;
+    tasks::background_threads().build_global()?;
     args.server.serve(args.database.open(), |_| ()).await
 }
 
@@ -107,7 +108,7 @@ impl ServerArgs {
         ready: impl FnOnce(SocketAddr),
     ) -> Result<()> {
         let (timeout, stopping) = (Duration::from_secs(self.timeout.into()), Arc::<AtomicBool>::default());
-        let settings = Settings {
+        let settings = HttpSettings {
             keys: self.keys()?,
             rating_scale: self.rating_scale,
             cors_origins: self.cors_origins.into_iter().filter(|origin| !origin.is_empty()).collect(),
@@ -127,8 +128,8 @@ impl ServerArgs {
             let (database, metrics) = (database.await?, record_metrics()?);
             let replica =
                 Replica::start(database.store.clone(), u64::from(self.cache_mb) << 20, self.freeze_model).await?;
-            spawn_vital(maintenance::run(replica.clone()));
-            spawn_vital(maintenance::outdated::run(replica.clone()));
+            spawn_critical(maintenance::run(replica.clone()));
+            spawn_critical(maintenance::outdated::run(replica.clone()));
             server.open(http::router(replica, settings, metrics));
             anyhow::Ok(database)
         };

@@ -56,7 +56,7 @@ pub(super) struct TopicCard {
 pub(super) async fn analyze_review(
     State(app): State<App>,
     _: Params,
-    JsonBody(body, _share): JsonBody,
+    JsonBody(body, _permit): JsonBody,
 ) -> Reply<Json<Analyzed>> {
     let text = Fields(&body).review_text().map_err(Problem::unprocessable)?;
     let ignored = Fields(&body).unknown(&ReviewInput::FIELDS).take(limits::IGNORED_NAMES).collect();

@@ -6,12 +6,12 @@ use utoipa::ToSchema;
 #[derive(ToSchema)]
 #[serde(untagged)]
 pub(super) enum HotelFields {
-    One(HotelPatch),
-    Many(Vec<HotelPatch>),
+    One(HotelBody),
+    Many(Vec<HotelBody>),
 }
 
 #[derive(ToSchema)]
-pub(super) struct HotelPatch {
+pub(super) struct HotelBody {
     /// The site's own id. It is shown if there is no name.
     id: String,
     /// What summaries call it.

@@ -13,7 +13,7 @@ use serde_json::{Map, Value, value::RawValue};
 
 use super::{
     App, Problem, Reply,
-    receive::{Share, receive},
+    receive::{BodyPermit, receive},
 };
 
 const LINE_TYPES: [&str; 4] =
@@ -21,7 +21,7 @@ const LINE_TYPES: [&str; 4] =
 
 type JsonObject = Map<String, Value>;
 
-async fn read(request: Request, limit: usize, app: &App) -> Reply<(Rows, Share)> {
+async fn read(request: Request, limit: usize, app: &App) -> Reply<(Rows, BodyPermit)> {
     let stated = request.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let media_type = stated.unwrap_or_default().split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
     let lines = LINE_TYPES.contains(&media_type.as_str());
@@ -30,9 +30,9 @@ async fn read(request: Request, limit: usize, app: &App) -> Reply<(Rows, Share)>
         let detail = "`Content-Type` must be application/json, or application/x-ndjson for a row on each line";
         return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, detail));
     }
-    let (bytes, share) = receive(request, limit, &app.body_budget).await?;
+    let (bytes, permit) = receive(request, limit, &app.body_budget).await?;
     let bytes = bytes.slice(if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 }..);
-    Ok((Rows { bytes, lines }, share))
+    Ok((Rows { bytes, lines }, permit))
 }
 
 fn object(json: &[u8]) -> Result<JsonObject, Invalid> {
@@ -49,14 +49,14 @@ fn malformed(error: serde_json::Error) -> Invalid {
     Invalid(format!("not valid JSON: {error}"))
 }
 
-pub(super) struct JsonBody(pub JsonObject, pub Share);
+pub(super) struct JsonBody(pub JsonObject, pub BodyPermit);
 
 impl FromRequest<App> for JsonBody {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Reply<Self> {
-        let (body, share) = read(request, limits::OBJECT_BYTES, app).await?;
-        Ok(Self(object(&body.bytes)?, share))
+        let (body, permit) = read(request, limits::OBJECT_BYTES, app).await?;
+        Ok(Self(object(&body.bytes)?, permit))
     }
 }
 
@@ -67,24 +67,24 @@ pub(super) struct Rows {
     lines: bool,
 }
 
-pub(super) struct Upload(pub Rows, pub Share);
+pub(super) struct Upload(pub Rows, pub BodyPermit);
 
 impl FromRequest<App> for Upload {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &App) -> Reply<Self> {
-        read(request, limits::BODY_BYTES, app).await.map(|(rows, share)| Self(rows, share))
+        read(request, limits::BODY_BYTES, app).await.map(|(rows, permit)| Self(rows, permit))
     }
 }
 
-pub(super) enum Parsed<T> {
+pub(super) enum ParsedRows<T> {
     One(T),
     /// A bad row does not fail the rest.
     Many(Vec<Result<T, Invalid>>),
 }
 
 impl Rows {
-    pub fn parse<T>(self, mut row: impl FnMut(&JsonObject) -> Result<T, Invalid>) -> Reply<Parsed<T>> {
+    pub fn parse<T>(self, mut row: impl FnMut(&JsonObject) -> Result<T, Invalid>) -> Reply<ParsedRows<T>> {
         let body = self.bytes.trim_ascii();
         let lines = || body.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
         let rows: Vec<&[u8]> = if body.starts_with(b"[") {
@@ -95,12 +95,12 @@ impl Rows {
         } else if body.len() > limits::OBJECT_BYTES {
             return Err(Problem::too_large(format_args!("one object must be at most {} bytes", limits::OBJECT_BYTES)));
         } else {
-            return row(&object(body)?).map(Parsed::One).map_err(Problem::unprocessable);
+            return row(&object(body)?).map(ParsedRows::One).map_err(Problem::unprocessable);
         };
         if rows.len() > limits::BATCH_ROWS {
             return Err(Problem::too_large(format_args!("a batch must have at most {} rows", limits::BATCH_ROWS)));
         }
-        Ok(Parsed::Many(rows.into_iter().map(|json| row(&object(json)?)).collect()))
+        Ok(ParsedRows::Many(rows.into_iter().map(|json| row(&object(json)?)).collect()))
     }
 }
 

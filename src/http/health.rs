@@ -51,7 +51,7 @@ pub(super) async fn ready(State(app): State<App>) -> Response {
     }
 }
 
-/// The answer to a request that need not wait for the profiles.
+/// The reply to a health check while the profiles are loading. None for any other path.
 pub(super) fn while_loading(path: &str) -> Option<Response> {
     match path {
         "/health/live" => Some(health(StatusCode::OK, "ok", None)),

@@ -9,7 +9,7 @@ use utoipa::{
 };
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{App, Problem, access::Role, problem::MEDIA_TYPE};
+use super::{App, Problem, keys::Role, problem::MEDIA_TYPE};
 
 #[derive(OpenApi)]
 #[openapi(

@@ -24,10 +24,10 @@ const GZIP_MAGIC: &[u8] = b"\x1F\x8B";
 /// Bytes decoded between checks of the limits.
 const GZIP_STEP: u64 = 64 << 10;
 
-/// A body's part of the budget. Keep it until all that was made from the body has been dropped.
-pub(super) struct Share(Option<OwnedSemaphorePermit>);
+/// A body's part of the memory budget. Keep it until everything parsed from the body has been dropped.
+pub(super) struct BodyPermit(Option<OwnedSemaphorePermit>);
 
-impl Share {
+impl BodyPermit {
     /// It grows as bytes arrive, so a client cannot take the budget just by announcing a length.
     fn grow_to(&mut self, bytes: usize, budget: &Arc<Semaphore>) -> Reply<()> {
         let held = FREE_BYTES + self.0.as_ref().map_or(0, OwnedSemaphorePermit::num_permits);
@@ -41,21 +41,21 @@ impl Share {
     }
 }
 
-/// `limit` holds both as it is sent and once it is decoded.
-pub(super) async fn receive(request: Request, limit: usize, budget: &Arc<Semaphore>) -> Reply<(Bytes, Share)> {
+/// `limit` applies to the body both before and after it is decompressed.
+pub(super) async fn receive(request: Request, limit: usize, budget: &Arc<Semaphore>) -> Reply<(Bytes, BodyPermit)> {
     let encoding = request.headers().get(header::CONTENT_ENCODING).map(|name| name.as_bytes().to_ascii_lowercase());
     if !matches!(encoding.as_deref(), None | Some(b"" | b"identity" | b"gzip" | b"x-gzip")) {
         return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "`Content-Encoding` must be gzip, or left out"));
     }
-    let mut share = Share(None);
-    let mut admit = |bytes: usize| within(limit, bytes).and_then(|()| share.grow_to(bytes, budget));
+    let mut permit = BodyPermit(None);
+    let mut admit = |bytes: usize| within(limit, bytes).and_then(|()| permit.grow_to(bytes, budget));
     within(limit, request.body().size_hint().lower() as usize)?;
     let mut bytes = read(request.into_body(), &mut admit).await?;
-    // By its content, since `curl --data-binary @reviews.jsonl.gz` does not say.
+    // Gzip is detected from the content, since `curl --data-binary @reviews.jsonl.gz` does not say.
     if bytes.starts_with(GZIP_MAGIC) {
         bytes = tokio::task::block_in_place(|| gunzip(&bytes, &mut admit))?;
     }
-    Ok((bytes.into(), share))
+    Ok((bytes.into(), permit))
 }
 
 fn within(limit: usize, bytes: usize) -> Reply<()> {

@@ -69,7 +69,7 @@ pub(super) async fn patch_review(
     State(app): State<App>,
     Ids([id]): Ids<ReviewId, 1>,
     _: Params,
-    JsonBody(patch, _share): JsonBody,
+    JsonBody(patch, _permit): JsonBody,
 ) -> Reply<Json<ScaledReview>> {
     // The text is mined outside any lock, so the patch starts again if another write gets in between.
     loop {
@@ -77,7 +77,7 @@ pub(super) async fn patch_review(
         let review = patched(&stored.review, &patch, app.settings.rating_scale).map_err(Problem::unprocessable)?;
         let mined = block_in_place(|| Mined::new(&app.replica.state().miner, review, FormerValues::default()));
         match app.write(app.writer.commit(vec![Edit::Patch { mined, version: stored.version }], ())).await?.pop() {
-            Some(outcome) if outcome == Outcome::overtaken() => {}
+            Some(outcome) if outcome == Outcome::conflict() => {}
             Some(Outcome::Rejected(invalid)) => return Err(Problem::unprocessable(invalid)),
             _ => return Ok(Json(find(&app, &id).await?.review.into())),
         }

@@ -27,14 +27,14 @@ use tower_service::Service;
 use super::health;
 
 /// For a new connection to send its first request's headers.
-const FIRST_REQUEST_WITHIN: Duration = Duration::from_secs(10);
+const FIRST_REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 /// For the next request, or for a reply to be read. Load balancers commonly wait 60 seconds, and should close first.
-const IDLE_FOR: Duration = Duration::from_secs(65);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(65);
 /// File descriptors that clients cannot take, so that the database can still be reached.
 const RESERVED_FILES: u64 = 128;
 const MAX_CONNECTIONS: u64 = 1 << 20;
 
-/// It answers for its health from the start. Other requests wait until it has its routes.
+/// It answers health checks from the start. Other requests wait until `open` gives it the routes.
 pub struct Server {
     routes: Arc<Routes>,
     stop: oneshot::Sender<()>,
@@ -44,12 +44,13 @@ pub struct Server {
 struct Routes {
     router: SetOnce<Router>,
     /// How long a request waits for `router`.
-    patience: Duration,
+    request_timeout: Duration,
 }
 
 impl Server {
-    pub fn start(listener: TcpListener, patience: Duration) -> Self {
-        let (routes, (stop, stopped)) = (Arc::new(Routes { router: SetOnce::new(), patience }), oneshot::channel());
+    pub fn start(listener: TcpListener, request_timeout: Duration) -> Self {
+        let (routes, (stop, stopped)) =
+            (Arc::new(Routes { router: SetOnce::new(), request_timeout }), oneshot::channel());
         Self { accepting: tokio::spawn(accept(listener, routes.clone(), stopped)), routes, stop }
     }
 
@@ -61,20 +62,20 @@ impl Server {
     pub async fn finish(self) {
         drop(self.stop);
         // A client that never finishes sending must not hold the process up.
-        _ = timeout(self.routes.patience, self.accepting).await;
+        _ = timeout(self.routes.request_timeout, self.accepting).await;
     }
 }
 
 async fn accept(mut listener: TcpListener, routes: Arc<Routes>, mut stopped: oneshot::Receiver<()>) {
-    let (places, connections) = (Arc::new(Semaphore::new(max_connections())), GracefulShutdown::new());
+    let (permits, connections) = (Arc::new(Semaphore::new(max_connections())), GracefulShutdown::new());
     loop {
-        let next = async { (places.clone().acquire_owned().await, Listener::accept(&mut listener).await.0) };
-        let (place, socket) = tokio::select! {
+        let next = async { (permits.clone().acquire_owned().await, Listener::accept(&mut listener).await.0) };
+        let (permit, socket) = tokio::select! {
             next = next => next,
             _ = &mut stopped => break,
         };
         let connection = serve(socket, routes.clone(), connections.watcher());
-        tokio::spawn(async move { (connection.await, drop(place)) });
+        tokio::spawn(async move { (connection.await, drop(permit)) });
     }
     drop(listener);
     connections.shutdown().await;
@@ -91,7 +92,7 @@ fn max_connections() -> usize {
 async fn serve(socket: TcpStream, routes: Arc<Routes>, shutdown: Watcher) {
     _ = socket.set_nodelay(true);
     #[cfg(target_os = "linux")]
-    let _ = rustix::net::sockopt::set_tcp_user_timeout(&socket, IDLE_FOR.as_millis() as u32);
+    let _ = rustix::net::sockopt::set_tcp_user_timeout(&socket, IDLE_TIMEOUT.as_millis() as u32);
     let has_asked = AtomicBool::new(false);
     let service = service_fn(|request| {
         has_asked.store(true, Ordering::Relaxed);
@@ -99,11 +100,11 @@ async fn serve(socket: TcpStream, routes: Arc<Routes>, shutdown: Watcher) {
     });
     let mut http = http1::Builder::new();
     let connection =
-        http.timer(TokioTimer::new()).header_read_timeout(IDLE_FOR).serve_connection(TokioIo::new(socket), service);
+        http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIMEOUT).serve_connection(TokioIo::new(socket), service);
     let mut connection = std::pin::pin!(shutdown.watch(connection));
     tokio::select! {
         _ = &mut connection => {}
-        () = sleep(FIRST_REQUEST_WITHIN) => if has_asked.load(Ordering::Relaxed) {
+        () = sleep(FIRST_REQUEST_TIMEOUT) => if has_asked.load(Ordering::Relaxed) {
             _ = connection.await;
         }
     }
@@ -115,7 +116,7 @@ impl Routes {
             Some(router) => router,
             None => match health::while_loading(request.uri().path()) {
                 Some(reply) => return Ok(reply),
-                None => match timeout(self.patience, self.router.wait()).await {
+                None => match timeout(self.request_timeout, self.router.wait()).await {
                     Ok(router) => router,
                     Err(_) => return Ok(health::still_loading()),
                 },

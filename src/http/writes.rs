@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 use super::{
     App, Problem, Reply,
     bodies::{HotelFields, ReviewFields},
-    body::{Parsed, Rows, Upload},
+    body::{ParsedRows, Rows, Upload},
     params::Params,
 };
 use crate::ingest::{Edit, Outcome, put_hotels};
@@ -60,17 +60,17 @@ struct Unmined {
     lang: CompactString,
 }
 
-/// The rows of one request, followed from parsing to their outcomes.
-struct Batch {
+/// What is kept of a request's rows between parsing them and writing the receipt.
+struct PostedRows {
     kind: &'static str,
-    /// Where each row that parsed came in the request.
-    places: Vec<usize>,
+    /// The index in the request of each row that parsed.
+    indexes: Vec<usize>,
     rejected: Vec<Rejection>,
     ignored: Vec<String>,
     single: bool,
 }
 
-impl Batch {
+impl PostedRows {
     /// `kind` is what a row is, and `known` names its fields.
     fn parse<T>(
         rows: Rows,
@@ -90,22 +90,22 @@ impl Batch {
             parse(Fields(row))
         });
         let (single, rows) = match parsed.inspect_err(|_| count(kind, "rejected", 1))? {
-            Parsed::One(row) => (true, vec![Ok(row)]),
-            Parsed::Many(rows) => (false, rows),
+            ParsedRows::One(row) => (true, vec![Ok(row)]),
+            ParsedRows::Many(rows) => (false, rows),
         };
-        let placed = rows.into_iter().enumerate().map(|(index, row)| match row {
+        let indexed = rows.into_iter().enumerate().map(|(index, row)| match row {
             Ok(row) => Ok((index, row)),
             Err(Invalid(detail)) => Err(Rejection { index, detail }),
         });
-        let (good, rejected): (Vec<_>, _) = placed.partition_result();
-        let (places, rows) = good.into_iter().unzip();
-        Ok((Self { kind, places, rejected, ignored, single }, rows))
+        let (good, rejected): (Vec<_>, _) = indexed.partition_result();
+        let (indexes, rows) = good.into_iter().unzip();
+        Ok((Self { kind, indexes, rejected, ignored, single }, rows))
     }
 
     /// Each row comes with its id, and its language if that kept it from being mined.
     fn receipt(self, rows: Vec<(String, Option<CompactString>)>, outcomes: Vec<Outcome>) -> Reply<Json<Receipt>> {
         let mut receipt = Receipt { rejected: self.rejected, ignored: self.ignored, ..Receipt::default() };
-        for ((index, (id, lang)), outcome) in self.places.into_iter().zip(rows).zip(outcomes) {
+        for ((index, (id, lang)), outcome) in self.indexes.into_iter().zip(rows).zip(outcomes) {
             match outcome {
                 Outcome::Created => receipt.created += 1,
                 Outcome::Updated => receipt.updated += 1,
@@ -146,11 +146,11 @@ fn count(kind: &'static str, outcome: &'static str, rows: usize) {
 pub(super) async fn post_hotels(
     State(app): State<App>,
     _: Params,
-    Upload(rows, share): Upload,
+    Upload(rows, permit): Upload,
 ) -> Reply<Json<Receipt>> {
-    let (batch, patches) = block_in_place(|| Batch::parse(rows, "hotel", &HotelPatch::FIELDS, HotelPatch::parse))?;
+    let (batch, patches) = block_in_place(|| PostedRows::parse(rows, "hotel", &HotelPatch::FIELDS, HotelPatch::parse))?;
     let outcomes = app.write(put_hotels(&app.other_writes, &patches, Origin::Post)).await?;
-    drop(share);
+    drop(permit);
     batch.receipt(patches.iter().map(|patch| (patch.id.to_string(), None)).collect(), outcomes)
 }
 
@@ -161,11 +161,11 @@ pub(super) async fn post_hotels(
 pub(super) async fn post_reviews(
     State(app): State<App>,
     _: Params,
-    Upload(rows, share): Upload,
+    Upload(rows, permit): Upload,
 ) -> Reply<Json<Receipt>> {
     let (batch, edits) = block_in_place(|| {
         let parse = |fields: Fields<'_>| ReviewPost::parse(fields, app.settings.rating_scale);
-        let (batch, posts) = Batch::parse(rows, "review", &ReviewInput::FIELDS, parse)?;
+        let (batch, posts) = PostedRows::parse(rows, "review", &ReviewInput::FIELDS, parse)?;
         let miner = app.replica.state().miner.clone();
         Reply::Ok((batch, Edit::posts(&miner, posts, Origin::Post)))
     })?;
@@ -174,5 +174,5 @@ pub(super) async fn post_reviews(
         (row.review.id.to_string(), foreign.then(|| row.analysis.lang.clone()))
     });
     let rows = rows.collect();
-    batch.receipt(rows, app.write(app.writer.commit(edits, share)).await?)
+    batch.receipt(rows, app.write(app.writer.commit(edits, permit)).await?)
 }

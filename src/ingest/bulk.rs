@@ -1,8 +1,8 @@
-//! Loading a stream of records: reading, mining and writing each run at once, on bounded batches.
+//! Loading a stream of records, as a pipeline: one batch is read while another is mined and a third is written.
 
 use std::{sync::mpsc::sync_channel, thread};
 
-use betterstay_core::record::{HotelId, HotelPatch, Invalid, Origin, Subject, Tombstone};
+use betterstay_core::record::{HotelId, HotelPatch, Invalid, Origin, RecordId, Tombstone};
 use betterstay_import::export::Record;
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -11,15 +11,15 @@ use tokio::{runtime::Handle, task::block_in_place};
 
 use super::{Edit, Outcome, put_hotels, put_settings, read_ahead::ReadAhead, reviews};
 use crate::{
-    priority,
     store::{Result, Store},
+    tasks,
 };
 
 const BATCH_RECORDS: usize = 4000;
 const BATCH_TEXT_BYTES: usize = 8 << 20;
 
 /// Stores `records` and tells `report` what became of each, by its tag. A batch commits whole, so an interrupted load
-/// can simply be run again. Follow it with `remine::all` and `maintenance::settle`.
+/// can simply be run again. Follow it with `remine::all` and `maintenance::fold_and_refit`.
 pub async fn load<T: Send>(
     store: &Store,
     records: impl Iterator<Item = (T, Record)> + Send,
@@ -27,8 +27,8 @@ pub async fn load<T: Send>(
 ) -> Result<()> {
     let runtime = Handle::current();
     let mut read_ahead = ReadAhead::new(store);
-    // The writer sets the pace. In one pool with mining, its own parallel steps would queue behind a whole batch.
-    let miners = priority::background_threads().build().expect("threads can be started");
+    // Mining has its own threads. In a shared pool, the writer's parallel steps would queue behind a whole batch.
+    let miners = tasks::background_threads().build().expect("threads can be started");
     let (read, to_mine) = sync_channel(1);
     let (mined, to_write) = sync_channel(1);
     block_in_place(|| {
@@ -58,21 +58,21 @@ fn next_batch<T>(records: &mut impl Iterator<Item = (T, Record)>) -> Option<Vec<
     (!batch.is_empty()).then_some(batch)
 }
 
-/// Records, and beside them their tags.
-type Tagged<T, R> = (Vec<T>, Vec<R>);
+/// The caller's tags, and the records that they belong to.
+type WithTags<T, R> = (Vec<T>, Vec<R>);
 
 struct Batch<T> {
-    settings: Tagged<T, Outcome>,
-    hotels: Tagged<T, HotelPatch>,
-    reviews: Tagged<T, Edit>,
-    tombstones: Tagged<T, Tombstone>,
+    settings: WithTags<T, Outcome>,
+    hotels: WithTags<T, HotelPatch>,
+    reviews: WithTags<T, Edit>,
+    tombstones: WithTags<T, Tombstone>,
 }
 
 impl<T> Batch<T> {
     /// Settings are stored at once, since the domain decides how the reviews are mined.
     async fn mine(records: Vec<(T, Record)>, store: &Store, miners: &ThreadPool) -> Result<Self> {
-        let (mut settings, mut hotels): (Tagged<_, _>, Tagged<_, _>) = Default::default();
-        let (mut posts, mut tombstones): (Tagged<_, _>, Tagged<_, _>) = Default::default();
+        let (mut settings, mut hotels): (WithTags<_, _>, WithTags<_, _>) = Default::default();
+        let (mut posts, mut tombstones): (WithTags<_, _>, WithTags<_, _>) = Default::default();
         for (tag, record) in records {
             match record {
                 Record::Settings(patch) => settings.extend([(tag, put_settings(store, &patch, Origin::File).await?)]),
@@ -81,7 +81,7 @@ impl<T> Batch<T> {
                 Record::Tombstone(tombstone) => tombstones.extend([(tag, tombstone)]),
             }
         }
-        let miner = store.glimpse().await?.miner().await?;
+        let miner = store.indexed_snapshot().await?.miner().await?;
         let edits = miners.install(|| Edit::posts(&miner, posts.1, Origin::File));
         Ok(Self { settings, hotels, reviews: (posts.0, edits), tombstones })
     }
@@ -109,18 +109,19 @@ impl<T> Batch<T> {
 async fn deleted_hotels(store: &Store, ids: &[&HotelId]) -> Result<HashSet<HotelId>> {
     let mut write = store.write().await?;
     let keys = write.hash_keys().await?;
-    let deleted = write.deletions(&keys, &ids.iter().map(|id| Subject::Hotel(id)).collect_vec()).await?;
-    let deleted = ids.iter().filter(|id| deleted.contains_key(&Subject::Hotel(id))).map(|id| id.as_str()).collect_vec();
+    let deleted = write.deletions(&keys, &ids.iter().map(|id| RecordId::Hotel(id)).collect_vec()).await?;
+    let deleted =
+        ids.iter().filter(|id| deleted.contains_key(&RecordId::Hotel(id))).map(|id| id.as_str()).collect_vec();
     let back = write.lock_hotels(&deleted).await?;
     Ok(deleted.into_iter().map(HotelId::from).filter(|id| back.iter().all(|hotel| hotel.info.id != *id)).collect())
 }
 
 /// Rejects the records that are of a deleted hotel.
 fn without<T, R>(
-    (tags, records): Tagged<T, R>,
+    (tags, records): WithTags<T, R>,
     is_deleted: impl Fn(&R) -> bool,
     report: &mut impl FnMut(Vec<T>, Vec<Outcome>),
-) -> Tagged<T, R> {
+) -> WithTags<T, R> {
     let (rejected, kept): (Vec<_>, Vec<_>) = tags.into_iter().zip(records).partition(|(_, record)| is_deleted(record));
     let detail = "this hotel was deleted; to bring it back, POST it to /hotels";
     rejected.into_iter().for_each(|(tag, _)| report(vec![tag], vec![Outcome::Rejected(Invalid(detail.into()))]));

@@ -40,7 +40,7 @@ pub enum Edit {
         mined: Box<Mined>,
         version: i64,
     },
-    /// Replaces exactly this version, and is no one's act: it mines the review again, or upgrades it.
+    /// Replaces exactly this version, to mine it again or upgrade it. It leaves no former values.
     Rewrite {
         mined: Box<Mined>,
         version: i64,
@@ -83,7 +83,7 @@ impl Edit {
     }
 
     /// Mines it again if `miner` is not the one that mined it, as when the domain has just changed.
-    pub(super) fn bring_up_to(&mut self, miner: &Miner) {
+    pub(super) fn remine_if_outdated(&mut self, miner: &Miner) {
         if let Self::Post { mined, .. } | Self::Patch { mined, .. } | Self::Rewrite { mined, .. } = self
             && mined.row.miner != miner.version()
         {
@@ -106,8 +106,8 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// The outcome of a revision that another write got in before.
-    pub fn overtaken() -> Self {
+    /// The outcome of a patch or a rewrite when another write has changed the review first.
+    pub fn conflict() -> Self {
         Self::Rejected(Invalid("the review was changed by another write at the same moment; try again".into()))
     }
 

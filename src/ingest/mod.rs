@@ -4,12 +4,12 @@ pub mod bulk;
 mod deletion;
 mod edit;
 mod hotels;
+mod pending;
 mod read_ahead;
 pub mod remine;
 mod replay;
 mod reviews;
 mod settings;
-mod slot;
 mod upgrade;
 mod writer;
 

@@ -6,7 +6,7 @@
 use betterstay_import::export::Record;
 use tokio::{runtime::Handle, task::JoinHandle};
 
-use crate::store::{Result, STEP_TIMEOUT, Store, within};
+use crate::store::{Result, STEP_TIMEOUT, Store, with_timeout};
 
 pub(super) struct ReadAhead {
     store: Store,
@@ -19,7 +19,7 @@ impl ReadAhead {
         Self { store: store.clone(), runtime: Handle::current(), reading: None }
     }
 
-    /// Nothing waits for a read, and one that fails loses nothing. A batch that comes during another's goes without.
+    /// Nothing waits for the read, and a failure is harmless. It is skipped if the last batch's read is still running.
     pub fn start<T>(&mut self, batch: &[(T, Record)]) {
         let guest = |(_, record): &(T, Record)| match record {
             Record::Review(post) => post.review.guest.clone(),
@@ -27,7 +27,7 @@ impl ReadAhead {
         };
         let (store, guests) = (self.store.clone(), Vec::from_iter(batch.iter().filter_map(guest)));
         if !guests.is_empty() && self.reading.as_ref().is_none_or(JoinHandle::is_finished) {
-            let read = async move { within(STEP_TIMEOUT, store.read_guests_ahead(&guests)).await };
+            let read = async move { with_timeout(STEP_TIMEOUT, store.read_guests_ahead(&guests)).await };
             self.reading = Some(self.runtime.spawn(read));
         }
     }

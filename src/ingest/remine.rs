@@ -9,7 +9,7 @@ use crate::store::{Result, Store};
 
 /// Reviews in one transaction.
 const CHUNK: usize = 1000;
-/// How long to leave another process to it before looking again.
+/// How long to wait while another process is mining.
 const PAUSE: Duration = Duration::from_millis(50);
 
 pub enum Step {
@@ -19,7 +19,7 @@ pub enum Step {
     Done,
 }
 
-/// Mines the next few.
+/// Mines the next chunk.
 pub async fn step(store: &Store) -> Result<Step> {
     let mut write = store.write().await?;
     if !write.try_lock_remining().await? {
@@ -35,7 +35,7 @@ pub async fn step(store: &Store) -> Result<Step> {
     Ok(Step::Mined(outcomes.iter().filter(|outcome| **outcome == Outcome::Updated).count()))
 }
 
-/// Mines until none is left. `progress` hears how many each step did. Follow it with `maintenance::settle`.
+/// Mines until none is left. `progress` gets the count of each step. Follow it with `maintenance::fold_and_refit`.
 pub async fn all(store: &Store, mut progress: impl FnMut(usize)) -> Result<()> {
     loop {
         match step(store).await? {

@@ -1,4 +1,4 @@
-//! What shows that a write to a review or a hotel is newer than the change that it would undo.
+//! Keeping a replayed write, such as an old file imported again, from undoing a later change to a review or a hotel.
 
 use std::mem;
 
@@ -8,10 +8,10 @@ use jiff::Timestamp;
 
 use crate::store::StoredReview;
 
-/// As the time of a write, it makes that newer than any change.
+/// A time that makes a write count as newer than any change.
 const SURELY_NEWER: Option<Timestamp> = Some(Timestamp::MAX);
 
-/// Sets back the fields in which `new` is a replay, and names them. Its former values become those to store.
+/// Resets the fields of `new` that are replays, and returns their names. Sets `new.former` to the values to store.
 pub(super) fn overwrite_review(
     current: &StoredReview,
     new: &mut StoredReview,

@@ -2,7 +2,7 @@
 
 use betterstay_core::{
     profile::{ProfileUpdate, ReviewCounts},
-    record::{GuestId, HashKey, HotelId, ReviewId, Subject},
+    record::{GuestId, HashKey, HotelId, RecordId, ReviewId},
 };
 use foldhash::HashMap;
 use itertools::Itertools;
@@ -12,7 +12,7 @@ use tokio::task::block_in_place;
 
 use super::{
     Edit, Outcome,
-    slot::{Circumstances, Slot},
+    pending::{EditContext, PendingReview},
 };
 use crate::store::{Change, ChangeKind, Result, Store, StoredReview, Write};
 
@@ -30,43 +30,43 @@ pub(super) async fn commit(store: &Store, edits: Vec<Edit>) -> Result<Vec<Outcom
 pub(super) async fn apply(write: &mut Write, mut edits: Vec<Edit>) -> Result<Vec<Outcome>> {
     let (keys, miner) = write.keys_and_miner().await?;
     if edits.iter().filter_map(Edit::row).any(|row| row.miner != miner.version()) {
-        block_in_place(|| edits.par_iter_mut().for_each(|edit| edit.bring_up_to(&miner)));
+        block_in_place(|| edits.par_iter_mut().for_each(|edit| edit.remine_if_outdated(&miner)));
     }
-    let mut slots: HashMap<ReviewId, Slot> = HashMap::default();
+    let mut by_id: HashMap<ReviewId, PendingReview> = HashMap::default();
     for stored in write.lock_reviews(&edits.iter().map(|edit| edit.id().as_str()).collect_vec()).await? {
-        slots.insert(stored.review.id.clone(), Slot { stored: Some(stored), ..Slot::default() });
+        by_id.insert(stored.review.id.clone(), PendingReview { stored: Some(stored), ..PendingReview::default() });
     }
-    fn guest(edit: &Edit) -> Option<Subject<'_>> {
-        edit.row()?.review.guest.as_ref().map(Subject::Guest)
+    fn guest(edit: &Edit) -> Option<RecordId<'_>> {
+        edit.row()?.review.guest.as_ref().map(RecordId::Guest)
     }
-    let subjects = edits.iter().map(|edit| Subject::Review(edit.id())).chain(edits.iter().filter_map(guest));
-    let deletions = write.deletions(&keys, &subjects.collect_vec()).await?;
+    let records = edits.iter().map(|edit| RecordId::Review(edit.id())).chain(edits.iter().filter_map(guest));
+    let deletions = write.deletions(&keys, &records.collect_vec()).await?;
     let erasures = edits.iter().map(|edit| deletions.get(&guest(edit)?).copied()).collect_vec();
     for edit in &edits {
-        slots.entry(edit.id().clone()).or_default().deleted_at = deletions.get(&Subject::Review(edit.id())).copied();
+        by_id.entry(edit.id().clone()).or_default().deleted_at = deletions.get(&RecordId::Review(edit.id())).copied();
     }
 
     let now = Timestamp::now();
     let apply = |(edit, erased_at): (Edit, _)| {
-        slots.entry(edit.id().clone()).or_default().apply(edit, Circumstances { miner: &miner, now, erased_at })
+        by_id.entry(edit.id().clone()).or_default().apply(edit, EditContext { miner: &miner, now, erased_at })
     };
     let outcomes = edits.into_iter().zip(erasures).map(apply).collect();
 
-    let deleted = slots.iter().filter_map(|(id, slot)| Some((id, slot.deleted_at.filter(|_| slot.deleted)?)));
-    write.insert_tombstones(&deleted.map(|(id, at)| keys[0].tombstone(Subject::Review(id), at)).collect_vec()).await?;
-    let changed = slots.values().filter(|slot| slot.changed()).collect_vec();
+    let deleted = by_id.iter().filter_map(|(id, pending)| Some((id, pending.deleted_at.filter(|_| pending.deleted)?)));
+    write.insert_tombstones(&deleted.map(|(id, at)| keys[0].tombstone(RecordId::Review(id), at)).collect_vec()).await?;
+    let changed = by_id.values().filter(|pending| pending.changed()).collect_vec();
     if !changed.is_empty() {
         replace(write, keys[0], &changed).await?;
     }
     Ok(outcomes)
 }
 
-async fn replace(write: &mut Write, key: HashKey, slots: &[&Slot]) -> Result<()> {
-    let old = slots.iter().filter_map(|slot| slot.stored.as_ref()).collect_vec();
-    let new = slots.iter().filter_map(|slot| slot.replacement.as_ref()?.as_deref()).collect_vec();
+async fn replace(write: &mut Write, key: HashKey, by_id: &[&PendingReview]) -> Result<()> {
+    let old = by_id.iter().filter_map(|pending| pending.stored.as_ref()).collect_vec();
+    let new = by_id.iter().filter_map(|pending| pending.replacement.as_ref()?.as_deref()).collect_vec();
     let new_rows = new.iter().map(|mined| &mined.row).collect_vec();
 
-    // Subtract what was added, which may not be what today's miner would find.
+    // Subtract the stored analysis, which may differ from what today's miner would find.
     let removed = old.iter().filter(|row| !row.review.hidden).map(|row| row.counts()).collect_vec();
     let added = new.iter().filter(|mined| !mined.row.review.hidden).map(|mined| &mined.counts).collect_vec();
     let authors = removed.iter().chain(added.iter().copied()).filter_map(|counts| counts.guest.as_ref());

@@ -13,9 +13,9 @@ use crate::store::{Result, Store, StoredReview};
 /// Rows in one transaction.
 const CHUNK: usize = 1000;
 
-/// Whether it had yet to be done. If it is cut short, the next command finishes it.
+/// Returns false if it was already done. If it is cut short, the next command finishes it.
 pub async fn remove_placeholders(store: &Store) -> Result<bool> {
-    if !store.glimpse().await?.has_placeholders().await? {
+    if !store.indexed_snapshot().await?.has_placeholders().await? {
         return Ok(false);
     }
     let (hotels, reviews) = (upgrade_hotels(store).await?, upgrade_reviews(store).await?);
@@ -50,7 +50,7 @@ async fn upgrade_reviews(store: &Store) -> Result<usize> {
     Ok(ids.len())
 }
 
-/// Also whether a rating of 0 means none.
+/// Also returns whether a rating of 0 means no rating in this database.
 async fn reviews_to_upgrade(store: &Store) -> Result<(Vec<ReviewId>, bool)> {
     let mut snapshot = store.snapshot().await?;
     let mut reviews = pin!(snapshot.review_fields());

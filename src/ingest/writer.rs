@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Edit, Outcome, reviews};
-use crate::store::{Error, STEP_TIMEOUT, Store, within};
+use crate::store::{Error, STEP_TIMEOUT, Store, with_timeout};
 
 /// Requests that can wait in the queue; more wait to join it.
 const QUEUE: usize = 256;
@@ -24,7 +24,7 @@ impl Writer {
         Self(sender)
     }
 
-    /// All of `edits` commit or none do, whether or not the caller stays to hear it. `held` is dropped with them.
+    /// All of `edits` commit or none do, even if the caller hangs up. `held` is kept until then.
     pub async fn commit(&self, edits: Vec<Edit>, held: impl Send + 'static) -> Committed {
         let (reply, committed) = oneshot::channel();
         self.0.send((edits, Box::new(held), reply)).await.map_err(|_| Error::Unreachable)?;
@@ -46,7 +46,7 @@ async fn work(mut store: Store, mut jobs: mpsc::Receiver<Job>) {
         }
         // A task of its own, so that a panic costs one group and not the queue.
         let group = store.clone();
-        let task = tokio::spawn(async move { within(STEP_TIMEOUT, reviews::commit(&group, edits)).await });
+        let task = tokio::spawn(async move { with_timeout(STEP_TIMEOUT, reviews::commit(&group, edits)).await });
         let committed = task.await.unwrap_or(Err(Error::Unreachable));
         if committed.is_err() {
             store = store.dedicated(1);

@@ -16,12 +16,12 @@ use tokio::task::block_in_place;
 
 use crate::{
     replica::Replica,
-    store::{Result, Staleness, Store, within},
+    store::{Result, Staleness, Store, with_timeout},
 };
 
 const PAUSE: Duration = Duration::from_secs(5);
 /// A round that takes longer is stuck. What it had committed is kept.
-const LONGEST_ROUND: Duration = Duration::from_secs(600);
+const ROUND_TIMEOUT: Duration = Duration::from_secs(600);
 const PRUNE_EVERY: Duration = Duration::from_secs(60);
 /// A refit is due once this share of the reviews has changed, and at least `MIN_EDITS`.
 const STALE_SHARE: f64 = 0.05;
@@ -30,7 +30,7 @@ const MIN_EDITS: f64 = 100.0;
 const STALE_AGE: f64 = 3600.0;
 
 /// Ends a bulk write: folds it, and refits if anything changed. Gives the number of the new model.
-pub async fn settle(store: &Store) -> Result<Option<i64>> {
+pub async fn fold_and_refit(store: &Store) -> Result<Option<i64>> {
     store.fold().await?;
     store.prune().await?;
     let corpus = async {
@@ -57,11 +57,11 @@ pub async fn run(replica: Arc<Replica>) {
             }
             refit_if_due(&replica).await
         };
-        if let Err(error) = replica.while_reachable(within(LONGEST_ROUND, round)).await.flatten() {
+        if let Err(error) = replica.while_reachable(with_timeout(ROUND_TIMEOUT, round)).await.flatten() {
             replica.note_failure(&error);
             tracing::warn!(%error, "maintenance will be tried again");
         }
-        // Upkeep takes a small share of the machine, however much is being written.
+        // Maintenance takes a small share of the machine, however much is being written.
         pause = (4 * started.elapsed()).clamp(PAUSE, 12 * PAUSE);
     }
 }
@@ -82,7 +82,7 @@ async fn refit_if_due(replica: &Replica) -> Result<()> {
     if replica.frozen_model.is_some() || !due(&replica.store.staleness().await?) {
         return Ok(());
     }
-    // Profiles come from memory, where loading them again would double it.
+    // The replica's profiles are used, since loading a second copy would double the memory.
     let corpus = async {
         replica.catch_up().await?;
         let state = replica.state();
@@ -100,7 +100,7 @@ async fn refit(
     corpus: impl Future<Output = Result<(Arc<Domain>, Vec<HotelProfile>)>>,
 ) -> Result<Option<i64>> {
     let mut fitting = store.fitting().await?;
-    // Asked under the lock, since another process may have just fitted.
+    // Checked under the lock, since another process may have just fitted.
     let staleness = fitting.staleness().await?;
     if !due(&staleness) {
         return Ok(None);

@@ -10,10 +10,10 @@ use betterstay_mining::Miner;
 use crate::{
     ingest::remine::{self, Step},
     replica::Replica,
-    store::{Result, STEP_TIMEOUT, Store, within},
+    store::{Result, STEP_TIMEOUT, Store, with_timeout},
 };
 
-/// How often to look for any, and to count those that are left.
+/// How often to count the outdated reviews.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 const LOG_EVERY: Duration = Duration::from_secs(60);
 
@@ -22,7 +22,7 @@ pub async fn run(replica: Arc<Replica>) {
     loop {
         let mut is_mining = false;
         let round = async {
-            let (left, is_ours) = within(STEP_TIMEOUT, count(&replica.store)).await?;
+            let (left, is_ours) = with_timeout(STEP_TIMEOUT, count(&replica.store)).await?;
             metrics::gauge!("betterstay_reviews_outdated").set(left as f64);
             if left == 0 && logged.take().is_some() {
                 tracing::info!("no outdated reviews are left");
@@ -43,19 +43,19 @@ pub async fn run(replica: Arc<Replica>) {
     }
 }
 
-/// Also whether they are this server's to mine. Two releases would otherwise undo each other's work for ever.
+/// Also returns whether this server has the newest miner. Only that one mines, or two releases would undo each other.
 async fn count(store: &Store) -> Result<(i64, bool)> {
-    let mut snapshot = store.glimpse().await?;
+    let mut snapshot = store.indexed_snapshot().await?;
     let miner = snapshot.miner().await?.version();
     Ok((snapshot.count_outdated(miner).await?, snapshot.miner_revision().await? == Miner::REVISION))
 }
 
-/// False if another process is doing it.
+/// Returns false if another process is mining them.
 async fn mine_for_a_while(store: &Store) -> Result<bool> {
     let began = Instant::now();
     while began.elapsed() < LOOK_EVERY {
         let started = Instant::now();
-        match within(STEP_TIMEOUT, remine::step(store)).await? {
+        match with_timeout(STEP_TIMEOUT, remine::step(store)).await? {
             // Half of the time is left to other writers.
             Step::Mined(_) => tokio::time::sleep(started.elapsed()).await,
             Step::Busy => return Ok(false),

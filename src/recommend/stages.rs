@@ -13,7 +13,7 @@ use super::{
     answer::{Basis, Item},
     loader::Loader,
 };
-use crate::{priority::step_aside_if, replica::Replica};
+use crate::{replica::Replica, tasks::block_in_place_if};
 
 /// Scoring this many hotels takes long enough that other requests should not wait behind it.
 const LARGE_POOL: usize = 2000;
@@ -33,7 +33,7 @@ pub async fn recommend<T>(
 
     // Select the pool, score it, and cut the page.
     let mut pool = Pool::select(catalog, &request.filters, visitor);
-    let scored = step_aside_if(pool.hotels.len() >= LARGE_POOL, || score_pool(recommender, &mut pool));
+    let scored = block_in_place_if(pool.hotels.len() >= LARGE_POOL, || score_pool(recommender, &mut pool));
     let page = cut_page(scored, request.offset, request.limit);
 
     // Load the quotes, and explain.

@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use arc_swap::ArcSwap;
 use betterstay_core::{
     catalog::Catalog,
     model::Model,
@@ -14,20 +15,49 @@ use betterstay_core::{
 use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::{
+    sync::watch,
     task::{JoinHandle, block_in_place},
     time::timeout,
 };
 
-use super::{Progress, Replica, State, warming};
-use crate::store::{Change, ChangeKind, Cursor, Error, Result, STEP_TIMEOUT, Snapshot, Status, Store, within};
+use super::{Progress, Replica, State, cache, warming, write_health};
+use crate::{
+    store::{Change, ChangeKind, Cursor, Error, Result, STEP_TIMEOUT, Snapshot, Status, Store, with_timeout},
+    tasks::spawn_critical,
+};
 
 /// Polling this often needs no `NOTIFY`, which poolers drop. A local write asks for a poll at once.
 const POLL_EVERY: Duration = Duration::from_millis(100);
-/// A database that takes longer than this to say anything counts as away.
-const ANSWER_WITHIN: Duration = Duration::from_secs(2);
+/// A database that takes longer than this to say anything counts as unreachable.
+const POLL_TIMEOUT: Duration = Duration::from_secs(2);
 
-pub(super) async fn load(feed: &Store, frozen_model: Option<i64>) -> Result<(State, Cursor)> {
-    let mut snapshot = within(STEP_TIMEOUT, feed.snapshot()).await?;
+impl Replica {
+    /// Loads the profiles, and then follows the feed and warms the caches in the background.
+    pub async fn start(store: Store, cache_bytes: u64, frozen_model: Option<i64>) -> Result<Arc<Self>> {
+        let feed = store.dedicated(1);
+        let progress = Progress { poll: 0, as_of: Instant::now(), model_age: None };
+        let (state, cursor) = load(&feed, frozen_model).await?;
+        let replica = Arc::new(Self {
+            store,
+            frozen_model,
+            state: ArcSwap::from_pointee(state),
+            guests: cache::with_budget(cache_bytes / 4),
+            quotes: cache::with_budget(cache_bytes - cache_bytes / 4),
+            warm: false.into(),
+            polls_started: 0.into(),
+            poll_wanted: Default::default(),
+            progress: watch::Sender::new(progress),
+            reachable: watch::Sender::new(true),
+            write_refused_at: Default::default(),
+        });
+        spawn_critical(follow(replica.clone(), feed, cursor));
+        spawn_critical(write_health::watch(replica.clone()));
+        Ok(replica)
+    }
+}
+
+async fn load(feed: &Store, frozen_model: Option<i64>) -> Result<(State, Cursor)> {
+    let mut snapshot = with_timeout(STEP_TIMEOUT, feed.snapshot()).await?;
     let head = async {
         let cursor = snapshot.cursor().await?;
         let model = match wanted_model(&cursor.status, frozen_model) {
@@ -36,7 +66,7 @@ pub(super) async fn load(feed: &Store, frozen_model: Option<i64>) -> Result<(Sta
         };
         Result::<_>::Ok((cursor, snapshot.miner().await?, model))
     };
-    let (cursor, miner, model) = within(STEP_TIMEOUT, head).await?;
+    let (cursor, miner, model) = with_timeout(STEP_TIMEOUT, head).await?;
     let listings = snapshot.listings(None).await?;
     let state = block_in_place(|| {
         let catalog = Catalog::new(Arc::new(model), miner.domain().clone(), listings);
@@ -50,7 +80,7 @@ fn wanted_model(status: &Status, frozen_model: Option<i64>) -> Option<i64> {
     frozen_model.or(status.model.map(|(id, _)| id))
 }
 
-pub(super) async fn follow(replica: Arc<Replica>, feed: Store, cursor: Cursor) {
+async fn follow(replica: Arc<Replica>, feed: Store, cursor: Cursor) {
     let warming = tokio::spawn(warming::warm(replica.clone()));
     let mut follower = Follower { replica: replica.clone(), feed, cursor, warming };
     loop {
@@ -82,21 +112,21 @@ struct Follower {
 }
 
 impl Follower {
-    /// Whether that is news.
+    /// Returns whether the value changed.
     fn set_reachable(&self, reachable: bool) -> bool {
         self.replica.reachable.send_if_modified(|was| std::mem::replace(was, reachable) != reachable)
     }
 
     async fn poll(&mut self) -> Result<()> {
         // A connection that was cut in mid-poll says nothing about the database, so it gets a second try.
-        let (mut snapshot, status) = match within(ANSWER_WITHIN, self.open()).await {
-            Err(Error::Sql(_)) => within(ANSWER_WITHIN, self.open()).await?,
+        let (mut snapshot, status) = match with_timeout(POLL_TIMEOUT, self.open()).await {
+            Err(Error::Sql(_)) => with_timeout(POLL_TIMEOUT, self.open()).await?,
             opened => opened?,
         };
-        let changes = within(STEP_TIMEOUT, snapshot.changes_since(&self.cursor, &status)).await?;
+        let changes = with_timeout(STEP_TIMEOUT, snapshot.changes_since(&self.cursor, &status)).await?;
         match changes.filter(|_| status.domain_revision == self.cursor.status.domain_revision) {
             Some(changes) => {
-                within(STEP_TIMEOUT, self.apply(&mut snapshot, &status, changes)).await?;
+                with_timeout(STEP_TIMEOUT, self.apply(&mut snapshot, &status, changes)).await?;
                 self.cursor = self.cursor.moved_to(status);
                 Ok(())
             }
@@ -108,7 +138,7 @@ impl Follower {
     }
 
     async fn open(&self) -> Result<(Snapshot, Status)> {
-        let mut snapshot = self.feed.glimpse().await?;
+        let mut snapshot = self.feed.indexed_snapshot().await?;
         let status = snapshot.status().await?;
         Ok((snapshot, status))
     }

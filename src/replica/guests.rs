@@ -8,19 +8,8 @@ use std::sync::Arc;
 use betterstay_core::{profile::Guest, record::GuestId};
 use itertools::Itertools;
 
-use super::{READ_TIMEOUT, Replica, cache::Cached};
-use crate::store::{Error, Result, within};
-
-/// None for a guest with no reviews, who is cached too.
-pub(super) type CachedGuest = Option<Arc<Guest>>;
-
-impl Cached for CachedGuest {
-    const TYPICAL_BYTES: u64 = 1500;
-
-    fn bytes(&self) -> usize {
-        96 + self.as_ref().map_or(0, |guest| size_of::<Guest>() + guest.heap_bytes())
-    }
-}
+use super::{READ_TIMEOUT, Replica};
+use crate::store::{Error, Result, with_timeout};
 
 impl Replica {
     /// None for a guest with no visible review.
@@ -31,7 +20,7 @@ impl Replica {
         }
         let read = async { Ok(self.store.guests(&[id.as_str()]).await?.remove(id).map(Arc::new)) };
         let read = self.guests.get_or_insert_async::<_, Error>(&fingerprint, read);
-        Box::pin(self.while_reachable(within(READ_TIMEOUT, read))).await?
+        Box::pin(self.while_reachable(with_timeout(READ_TIMEOUT, read))).await?
     }
 
     pub(super) async fn cache_guests(&self, ids: &[&str]) -> Result<()> {
@@ -43,7 +32,7 @@ impl Replica {
             }
         }
         let mut guests =
-            within(READ_TIMEOUT, self.store.guests(&reserved.iter().map(|(id, _)| *id).collect_vec())).await?;
+            with_timeout(READ_TIMEOUT, self.store.guests(&reserved.iter().map(|(id, _)| *id).collect_vec())).await?;
         for (id, guard) in reserved {
             _ = guard.insert(guests.remove(id).map(Arc::new));
         }

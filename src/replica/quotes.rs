@@ -10,50 +10,22 @@ use betterstay_core::{
     record::HotelId,
 };
 use futures_util::{TryStreamExt, future::join_all};
-use parking_lot::Mutex;
 use quick_cache::sync::EntryAction;
 use tokio::time::timeout;
 
 use super::{
     READ_TIMEOUT, Replica,
-    cache::{ByteCache, Cached},
+    cache::{QuoteCacheKey, QuoteSlot, SlotContents},
 };
 use crate::{
-    priority::step_aside_if,
-    store::{Change, ChangeKind, Result, within},
+    store::{Change, ChangeKind, Result, with_timeout},
+    tasks::block_in_place_if,
 };
 
 /// An index is dropped if this many reviews arrive without anyone asking for it.
 const MAX_UNREAD: usize = 2000;
 /// Building an index from this much text takes long enough that other requests should not wait behind it.
 const MUCH_TEXT_BYTES: usize = 256 << 10;
-
-/// A slot is cached before its index is built, so that no change is missed meanwhile.
-#[derive(Default)]
-pub(super) struct QuoteSlot {
-    contents: Mutex<Contents>,
-    /// Held while reviews are being fetched for it.
-    fetching: tokio::sync::Mutex<()>,
-}
-
-#[derive(Clone, Default)]
-struct Contents {
-    index: Option<Arc<QuoteIndex>>,
-    unread: Vec<i64>,
-}
-
-type QuoteCacheKey = (HotelId, QuoteKind);
-
-pub(super) type QuoteCache = ByteCache<QuoteCacheKey, (Arc<QuoteSlot>, usize)>;
-
-/// A slot, and the size of its index when that was last built.
-impl Cached for (Arc<QuoteSlot>, usize) {
-    const TYPICAL_BYTES: u64 = 64 << 10;
-
-    fn bytes(&self) -> usize {
-        256 + self.1
-    }
-}
 
 impl Replica {
     /// Tells the hotel's cached indexes of a change, or drops those that it makes wrong.
@@ -116,17 +88,17 @@ impl Replica {
 
     async fn fetch(&self, key: &QuoteCacheKey, slot: &Arc<QuoteSlot>) -> Result<Arc<QuoteIndex>> {
         let _fetching = slot.fetching.lock().await;
-        let Contents { index, unread } = slot.contents.lock().clone();
+        let SlotContents { index, unread } = slot.contents.lock().clone();
         if let Some(index) = index.as_ref().filter(|_| unread.is_empty()) {
             return Ok(index.clone());
         }
-        let mut snapshot = within(READ_TIMEOUT, self.store.glimpse()).await?;
+        let mut snapshot = with_timeout(READ_TIMEOUT, self.store.indexed_snapshot()).await?;
         let mut reviews = std::pin::pin!(snapshot.reviews_to_quote(&key.0, index.as_ref().map(|_| &unread[..])));
         let mut index = index.unwrap_or_default();
-        while let Some(chunk) = within(READ_TIMEOUT, reviews.try_next()).await? {
+        while let Some(chunk) = with_timeout(READ_TIMEOUT, reviews.try_next()).await? {
             let mined = chunk.iter().map(|stored| (stored.version, &stored.review, &stored.analysis));
             let bytes = index.heap_bytes() + chunk.iter().map(|stored| stored.review.text.bytes()).sum::<usize>();
-            index = Arc::new(step_aside_if(bytes >= MUCH_TEXT_BYTES, || index.with(key.1, mined)));
+            index = Arc::new(block_in_place_if(bytes >= MUCH_TEXT_BYTES, || index.with(key.1, mined)));
         }
         let mut contents = slot.contents.lock();
         contents.index = Some(index.clone());

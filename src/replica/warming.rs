@@ -9,7 +9,10 @@ use std::{
 use betterstay_core::explain::QuoteKind;
 use itertools::Itertools;
 
-use super::{Replica, cache::Cached, guests::CachedGuest};
+use super::{
+    Replica,
+    cache::{Cached, CachedGuest},
+};
 use crate::store::Result;
 
 /// Warming stops at this share of a budget, before it would start to push out what it has just read.
@@ -19,7 +22,7 @@ const GUESTS_PER_READ: usize = 500;
 pub(super) async fn warm(replica: Arc<Replica>) {
     let started = Instant::now();
     replica.warm.store(false, Ordering::Relaxed);
-    // The largest hotels go first, which leaves the cheap misses.
+    // The largest hotels go first, so that the misses which remain are cheap.
     let state = replica.state();
     let hotels = state.catalog.hotels().filter(|hotel| hotel.info.active && hotel.profile.mined > 0);
     let hotels = hotels.sorted_by_key(|hotel| Reverse(hotel.profile.mined)).map(|hotel| hotel.info.id.clone());

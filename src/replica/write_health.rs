@@ -1,4 +1,4 @@
-//! Whether a database that answers also takes writes, which one with a full disk or in read-only mode does not.
+//! Detecting a database that answers but refuses writes, as it does with a full disk or in read-only mode.
 
 use std::{
     sync::Arc,
@@ -6,13 +6,13 @@ use std::{
 };
 
 use super::Replica;
-use crate::store::{Error, STEP_TIMEOUT, within};
+use crate::store::{Error, STEP_TIMEOUT, with_timeout};
 
-/// A refusal counts for this long, unless there is another.
+/// The server reports a refused write for this long.
 const REMEMBERED_FOR: Duration = Duration::from_secs(10);
-/// During a fault, often enough that it is not forgotten while it lasts.
+/// Shorter than `REMEMBERED_FOR`, so that a fault is reported for as long as it lasts.
 const PROBE_EVERY: Duration = Duration::from_secs(5);
-/// Otherwise, one turn in this many.
+/// While writes work, only one turn in this many probes.
 const QUIET_TURNS: u64 = 6;
 
 /// Finds a fault before a caller's write does, and keeps it in view while nobody writes.
@@ -20,7 +20,7 @@ pub(super) async fn watch(replica: Arc<Replica>) {
     for turn in 0_u64.. {
         if (turn.is_multiple_of(QUIET_TURNS) || !replica.takes_writes())
             && let Err(error) =
-                replica.while_reachable(within(STEP_TIMEOUT, replica.store.probe_writing())).await.flatten()
+                replica.while_reachable(with_timeout(STEP_TIMEOUT, replica.store.probe_writing())).await.flatten()
         {
             replica.note_failure(&error);
         }
@@ -33,7 +33,7 @@ impl Replica {
         self.write_refused_at.lock().is_none_or(|at| at.elapsed() > REMEMBERED_FOR)
     }
 
-    /// Takes the error of any write.
+    /// Call it with the error of any failed write.
     pub fn note_failure(&self, error: &Error) {
         if error.bars_writes() {
             if self.takes_writes() {

@@ -7,6 +7,10 @@ use sqlx::postgres::{PgConnectOptions, PgSslMode};
 
 use super::{Error, Result};
 
+/// A commit that is acknowledged must be on disk, whatever the server's default.
+pub(super) const DURABLY: &str =
+    "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
+
 /// Parameters that sqlx reads, or that ask for no protection.
 const ACCEPTED: &str = "host hostaddr port dbname user password options application_name statement-cache-capacity \
     sslmode ssl-mode sslrootcert ssl-root-cert ssl-ca sslcert ssl-cert sslkey ssl-key \

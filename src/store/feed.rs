@@ -1,6 +1,6 @@
 //! The change feed: appending to it, and reading each change exactly once.
 //!
-//! Ids commit out of order, so a reader's place is a Postgres snapshot: new changes are those whose transactions that
+//! Ids commit out of order, so a reader's position is a Postgres snapshot: new changes are those whose transactions that
 //! snapshot could not see.
 
 use betterstay_core::{
@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use sqlx::{Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
-use super::{Result, Snapshot, Write, convert_all, hotels::profile, schema::check_readable};
+use super::{Result, Snapshot, Write, convert_all, profile, schema::check_readable};
 
 /// Past this many unread changes it is cheaper to load everything again.
 const MAX_UNREAD: usize = 200_000;
@@ -68,15 +68,15 @@ pub struct Status {
     now: f64,
     retention: f64,
     /// Differs after a restart, a failover, a restore or a crash, any of which can make an old snapshot meaningless.
-    /// Crash recovery keeps the postmaster, and shows only in that it resets the statistics.
-    incarnation: String,
+    /// Crash recovery does not restart the postmaster, so it is detected by the reset of the statistics.
+    server_instance: String,
     pub domain_revision: i32,
     pub hash_key: HashKey,
     /// The newest model that this binary can read, and its age in seconds.
     pub model: Option<(i64, f64)>,
 }
 
-/// A reader's place in the feed.
+/// A reader's position in the feed.
 pub struct Cursor {
     pub status: Status,
     /// Changes up to this id came from a dump. Their transaction ids are another cluster's, and will come round again.
@@ -104,14 +104,14 @@ impl Snapshot {
             snapshot: row.try_get(0)?,
             now: row.try_get(1)?,
             retention: row.try_get(2)?,
-            incarnation: row.try_get(3)?,
+            server_instance: row.try_get(3)?,
             domain_revision: row.try_get(4)?,
             hash_key: HashKey(row.try_get(5)?),
             model: row.try_get::<Option<i64>, _>(7)?.zip(row.try_get(8)?),
         })
     }
 
-    /// The place of a reader that has loaded everything from this snapshot.
+    /// The position of a reader that has loaded everything from this snapshot.
     pub async fn cursor(&mut self) -> Result<Cursor> {
         let select = "SELECT coalesce(max(id), 0) FROM changes WHERE xid >= pg_snapshot_xmin(pg_current_snapshot())
                       AND NOT pg_visible_in_snapshot(xid, pg_current_snapshot())";
@@ -122,8 +122,8 @@ impl Snapshot {
     /// The changes between `cursor` and this snapshot, whose status is `now`. None if some may have been missed.
     pub async fn changes_since(&mut self, cursor: &Cursor, now: &Status) -> Result<Option<Vec<Change>>> {
         let then = &cursor.status;
-        // Half, because a change is stamped some time before it commits.
-        if now.incarnation != then.incarnation || now.now - then.now > now.retention / 2.0 {
+        // Only half of the retention is safe, because a change gets its time before it commits.
+        if now.server_instance != then.server_instance || now.now - then.now > now.retention / 2.0 {
             return Ok(None);
         }
         if now.snapshot == then.snapshot {
@@ -157,7 +157,7 @@ fn change(row: &PgRow) -> Result<Change> {
 
 impl Write {
     pub async fn append(&mut self, changes: &[Change]) -> Result<()> {
-        // Hotels are folded in order, so that puts what one fold reads on a few pages.
+        // Hotels are folded in id order, so sorting keeps the rows that one fold reads on a few pages.
         let changes = changes.iter().sorted_unstable_by_key(|change| &change.hotel).collect_vec();
         let counts: Vec<_> = convert_all(&changes, |change| change.counts.pack());
         // As literals, because an array of arrays would have to be rectangular.

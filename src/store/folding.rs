@@ -18,10 +18,10 @@ impl Store {
         let select = "SELECT hotel, count(*) FROM unfolded GROUP BY hotel ORDER BY hotel";
         let waiting: Vec<(String, i64)> = sqlx::query_as(select).fetch_all(&mut *self.snapshot().await?.0).await?;
         let (mut hotels, mut changes) = (Vec::new(), 0);
-        for (place, (hotel, count)) in waiting.iter().enumerate() {
+        for (index, (hotel, count)) in waiting.iter().enumerate() {
             hotels.push(hotel.as_str());
             changes += count;
-            if changes >= FOLD_CHANGES || hotels.len() == FOLD_HOTELS || place + 1 == waiting.len() {
+            if changes >= FOLD_CHANGES || hotels.len() == FOLD_HOTELS || index + 1 == waiting.len() {
                 let mut write = self.write().await?;
                 write.fold(&hotels).await?;
                 write.commit().await?;
@@ -45,7 +45,7 @@ impl Store {
         Ok(())
     }
 
-    /// Deletes folded changes that every live replica has had time to read, and models that nothing holds.
+    /// Deletes folded changes that every live replica has had time to read, and old models that no server is frozen on.
     pub async fn prune(&self) -> Result<()> {
         let delete = "WITH superseded AS (
                           DELETE FROM models WHERE held_until < now() AND id < (SELECT max(id) FROM models)
@@ -82,7 +82,7 @@ impl Write {
         Ok(())
     }
 
-    /// Folds `hotels`, which cancels the words of deleted reviews, and turns their `changes` into orders to reload.
+    /// Folds `hotels`, which cancels the words of deleted reviews, and replaces their `changes` by reload markers.
     pub(super) async fn scrub(&mut self, hotels: &[&str], changes: &[i64]) -> Result<()> {
         self.fold(hotels).await?;
         let blank = "WITH empty AS (DELETE FROM hotel_profiles WHERE hotel = ANY($1) AND counts = $2)

@@ -10,7 +10,7 @@ use futures_util::TryStreamExt;
 use itertools::Itertools;
 use sqlx::{PgExecutor, Row, postgres::PgRow};
 
-use super::{Error, Result, Store, Write, convert_all, hotels::profile, transaction::Lock};
+use super::{Error, Result, Store, Write, convert_all, profile, transaction::Lock};
 
 fn stays(row: &PgRow) -> Result<Vec<Stay>> {
     postcard::from_bytes(row.try_get("stays")?).map_err(Error::damaged)
@@ -37,14 +37,14 @@ pub(super) async fn add_to_corpus(database: impl PgExecutor<'_>, corpus: &mut Co
 impl Store {
     /// Those of `ids` who have a visible review.
     pub async fn guests(&self, ids: &[&str]) -> Result<HashMap<GuestId, Guest>> {
-        rows(&mut *self.glimpse().await?.0, ids).await?.iter().map(guest).collect()
+        rows(&mut *self.indexed_snapshot().await?.0, ids).await?.iter().map(guest).collect()
     }
 
     /// Has Postgres bring these guests' rows into its memory, so that a write of them does not wait for the disk.
     pub async fn read_guests_ahead(&self, ids: &[GuestId]) -> Result<()> {
         let touch = sqlx::query("SELECT sum(reviews) FROM guest_profiles WHERE guest = ANY($1)");
         let ids = ids.iter().map(GuestId::as_str).collect_vec();
-        touch.bind(ids).execute(&mut *self.glimpse().await?.0).await?;
+        touch.bind(ids).execute(&mut *self.indexed_snapshot().await?.0).await?;
         Ok(())
     }
 

@@ -1,9 +1,9 @@
-//! Hotels' rows, alone and with their profiles.
+//! Hotels' rows, with or without their profiles.
 
 use std::sync::Arc;
 
 use betterstay_core::{
-    profile::{HotelProfile, Profile},
+    profile::HotelProfile,
     record::{HotelId, HotelInfo, StoredHotel},
 };
 use futures_util::TryStreamExt;
@@ -14,8 +14,8 @@ use sqlx::{Row, postgres::PgRow};
 use tokio::task::block_in_place;
 
 use super::{
-    ChangeKind, Error, Result, STEP_TIMEOUT, Snapshot, Write, former_values, former_values_json, transaction::Lock,
-    within,
+    ChangeKind, Result, STEP_TIMEOUT, Snapshot, Write, former_values, former_values_json, profile, transaction::Lock,
+    with_timeout,
 };
 
 macro_rules! select {
@@ -24,7 +24,7 @@ macro_rules! select {
     };
 }
 
-/// Profiles held packed at a time while loading.
+/// Rows fetched at a time while loading.
 const LOAD_CHUNK: usize = 256;
 
 fn stored(row: &PgRow) -> Result<StoredHotel> {
@@ -42,10 +42,6 @@ fn info(row: &PgRow) -> Result<HotelInfo> {
         tags: row.try_get("tags")?,
         active: row.try_get("active")?,
     })
-}
-
-pub(super) fn profile(row: &PgRow) -> Result<Profile> {
-    Profile::unpack(row.try_get("counts")?).map_err(Error::damaged)
 }
 
 impl Snapshot {
@@ -70,7 +66,7 @@ impl Snapshot {
         };
         let mut chunks = query.fetch(&mut *self.0).try_chunks(LOAD_CHUNK).map_err(|failed| failed.1);
         let mut listings = Vec::new();
-        while let Some(rows) = within(STEP_TIMEOUT, chunks.try_next()).await? {
+        while let Some(rows) = with_timeout(STEP_TIMEOUT, chunks.try_next()).await? {
             let unpacked = rows.par_iter().with_min_len(8).map(|row| Ok((info(row)?, Arc::new(profile(row)?))));
             listings.extend(block_in_place(|| unpacked.collect::<Result<Vec<_>>>())?);
         }
@@ -88,7 +84,7 @@ impl Write {
 
     /// Each id may come once.
     pub async fn put_hotels(&mut self, hotels: &[&StoredHotel]) -> Result<()> {
-        // JSON, because an array of arrays of tags would have to be rectangular. In id order, as reviews create them.
+        // JSON, because Postgres arrays must be rectangular. Sorted by id as in `insert_reviews`, to avoid deadlock.
         let upsert = "INSERT INTO hotels (id, name, city, price, lat, lon, tags, active, former_values)
                       SELECT id, name, city, price, lat, lon, tags, active, former_values
                       FROM json_populate_recordset(NULL::hotels, $1::json) ORDER BY id COLLATE \"C\"
@@ -104,7 +100,7 @@ impl Write {
         self.announce(&hotels.iter().map(|hotel| hotel.info.id.as_str()).collect_vec(), ChangeKind::Fields).await
     }
 
-    /// For a write that is alone, once the hotel's reviews are gone.
+    /// For an exclusive write, once the hotel's reviews are gone.
     pub async fn delete_hotel(&mut self, id: &HotelId) -> Result<()> {
         let id = id.as_str();
         self.announce(&[id], ChangeKind::Reload).await?;

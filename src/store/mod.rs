@@ -1,4 +1,4 @@
-//! Every line of SQL.
+//! Reading and writing Postgres. All of the SQL is here.
 
 /// Reads `$select` so that it also works on version 1's tables, which a read-only command cannot migrate: where a table
 /// lacks one of these columns, its name resolves to the outer value.
@@ -29,7 +29,7 @@ mod transaction;
 
 use std::time::Duration;
 
-use betterstay_core::record::FormerValues;
+use betterstay_core::{profile::Profile, record::FormerValues};
 pub use connection::Address;
 pub use error::{Error, Result};
 pub use feed::{Change, ChangeKind, Cursor, Status};
@@ -44,7 +44,7 @@ use sqlx::{
 };
 pub use transaction::{Snapshot, Write};
 
-use crate::priority::step_aside_if;
+use crate::tasks::block_in_place_if;
 
 /// How long to wait for a free connection before calling the database unavailable.
 const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -84,8 +84,8 @@ impl Store {
 
     /// The same database through connections of its own, for work that must not queue behind requests.
     ///
-    /// One ping of sqlx's cannot be given a deadline, so a pool can still lose a place. The owner of a single
-    /// connection takes a new pool after any failure.
+    /// One of sqlx's pings has no deadline, so a silent connection can still block its slot in the pool. Whoever owns
+    /// a pool of one should therefore take a new pool after any failure.
     pub fn dedicated(&self, connections: u32) -> Self {
         Self { pool: pool((*self.pool.connect_options()).clone(), connections), ..self.clone() }
     }
@@ -93,7 +93,7 @@ impl Store {
 
 /// A pool would retry in silence, and then report only that it timed out.
 async fn connect(options: &PgConnectOptions) -> Result<PgConnection> {
-    let mut connection = within(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(options)).await?;
+    let mut connection = with_timeout(2 * ACQUIRE_TIMEOUT, PgConnection::connect_with(options)).await?;
     let select = "SELECT current_setting('server_encoding'), current_setting('server_version_num')::integer";
     let (encoding, version): (String, i32) = sqlx::query_as(select).fetch_one(&mut connection).await?;
     if encoding != "UTF8" || version < 15_00_00 {
@@ -108,25 +108,28 @@ fn pool(options: PgConnectOptions, connections: u32) -> PgPool {
         .max_connections(connections)
         .acquire_timeout(ACQUIRE_TIMEOUT)
         .test_before_acquire(false)
-        .before_acquire(|connection, _| Box::pin(async { promptly(connection.ping()).await.map(|()| true) }))
-        .after_release(|connection, _| Box::pin(promptly(can_write(connection))))
+        .before_acquire(|connection, _| Box::pin(async { with_ping_timeout(connection.ping()).await.map(|()| true) }))
+        .after_release(|connection, _| Box::pin(with_ping_timeout(can_write(connection))))
         .connect_lazy_with(options)
 }
 
-/// sqlx's own pings have no deadline, so a connection that went silent would hold its place for ever. An error, and not
-/// `false`, makes the pool drop it without waiting to say goodbye.
-async fn promptly<T>(check: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
+/// sqlx's own pings have no deadline, so a connection that went silent would block its slot for ever. Returning an
+/// error, and not `false`, makes the pool drop it without trying to close it cleanly.
+async fn with_ping_timeout<T>(check: impl Future<Output = sqlx::Result<T>>) -> sqlx::Result<T> {
     tokio::time::timeout(PING_TIMEOUT, check).await.map_err(std::io::Error::from)?
 }
 
-/// A connection that cannot write is not kept. It may lead to a standby, long after the address has moved on.
+/// A connection that cannot write is dropped. After a failover it may still lead to the old server, now a standby.
 async fn can_write(connection: &mut PgConnection) -> sqlx::Result<bool> {
     let row = sqlx::raw_sql("SHOW transaction_read_only").fetch_one(connection).await?;
     Ok(row.try_get::<&str, _>(0)? == "off")
 }
 
 /// Gives up on `work` if its connection hangs, as one does when the network drops it without a word.
-pub async fn within<T, E: Into<Error>>(deadline: Duration, work: impl Future<Output = Result<T, E>>) -> Result<T> {
+pub async fn with_timeout<T, E: Into<Error>>(
+    deadline: Duration,
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T> {
     tokio::time::timeout(deadline, work).await.map_err(|_| Error::Unreachable)?.map_err(Into::into)
 }
 
@@ -136,7 +139,12 @@ where
     All: FromParallelIterator<B>,
 {
     const FEW: usize = 256;
-    step_aside_if(items.len() >= FEW, || items.par_iter().with_min_len(FEW / 2).map(convert).collect())
+    block_in_place_if(items.len() >= FEW, || items.par_iter().with_min_len(FEW / 2).map(convert).collect())
+}
+
+/// The `counts` column of a row.
+fn profile(row: &PgRow) -> Result<Profile> {
+    Profile::unpack(row.try_get("counts")?).map_err(Error::damaged)
 }
 
 /// The `former_values` column of a row.

@@ -3,12 +3,9 @@
 use betterstay_core::model::{Corpus, Model, Weights};
 use sqlx::{PgExecutor, Postgres, Transaction};
 
-use super::{
-    Error, Result, Snapshot, Store, guests, settings,
-    transaction::{DURABLY, Lock},
-};
+use super::{Error, Result, Snapshot, Store, connection::DURABLY, guests, settings, transaction::Lock};
 
-/// How long a model outlives the last server that was frozen on it.
+/// How long a model is kept after the last server that was frozen on it has stopped.
 const FROZEN_FOR: &str = "1 day";
 
 /// How far the data has moved since the newest model.
@@ -17,7 +14,7 @@ pub struct Staleness {
     pub edits: i64,
     /// Seconds since the fit.
     pub age: Option<f64>,
-    /// What `edits` is counted up to.
+    /// The value of `settings.edits` when this was read.
     through: i64,
 }
 
@@ -68,7 +65,7 @@ impl Fitting {
         guests::add_to_corpus(&mut *self.0, corpus).await
     }
 
-    /// Stores the model that answers `staleness`, and gives its number.
+    /// Stores a model fitted to the edits that `staleness` counted, and returns its number.
     pub async fn publish(mut self, model: &Model, staleness: &Staleness) -> Result<i64> {
         let insert = "INSERT INTO models (edits, layout, model) VALUES ($1, $2, $3) RETURNING id";
         let id = sqlx::query_scalar(insert)

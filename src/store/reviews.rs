@@ -2,7 +2,7 @@
 
 use betterstay_core::{
     profile::ReviewCounts,
-    record::{FormerValues, GuestId, HotelId, Review, ReviewId, Subject},
+    record::{FormerValues, GuestId, HotelId, RecordId, Review, ReviewId},
 };
 use betterstay_lab::history::History;
 use betterstay_mining::{Analysis, ReviewText};
@@ -98,7 +98,7 @@ async fn with_ids(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<Sto
 impl Store {
     pub async fn review(&self, id: &ReviewId) -> Result<Option<StoredReview>> {
         let select = sqlx::query(select!("WHERE id = $1")).bind(id.as_str());
-        select.fetch_optional(&mut *self.glimpse().await?.0).await?.as_ref().map(stored).transpose()
+        select.fetch_optional(&mut *self.indexed_snapshot().await?.0).await?.as_ref().map(stored).transpose()
     }
 
     /// A page, newest first, and how many there are in all.
@@ -215,11 +215,11 @@ impl Write {
     }
 
     /// Up to `limit` ids of a guest's or a hotel's reviews.
-    pub async fn reviews_of(&mut self, owner: Subject<'_>, limit: usize) -> Result<Vec<String>> {
+    pub async fn reviews_of(&mut self, owner: RecordId<'_>, limit: usize) -> Result<Vec<String>> {
         let (select, id) = match owner {
-            Subject::Guest(id) => ("SELECT id FROM reviews WHERE guest = $1 LIMIT $2", id.as_str()),
-            Subject::Hotel(id) => ("SELECT id FROM reviews WHERE hotel = $1 LIMIT $2", id.as_str()),
-            Subject::Review(id) => ("SELECT id FROM reviews WHERE id = $1 LIMIT $2", id.as_str()),
+            RecordId::Guest(id) => ("SELECT id FROM reviews WHERE guest = $1 LIMIT $2", id.as_str()),
+            RecordId::Hotel(id) => ("SELECT id FROM reviews WHERE hotel = $1 LIMIT $2", id.as_str()),
+            RecordId::Review(id) => ("SELECT id FROM reviews WHERE id = $1 LIMIT $2", id.as_str()),
         };
         Ok(sqlx::query_scalar(select).bind(id).bind(limit as i64).fetch_all(&mut *self.0).await?)
     }

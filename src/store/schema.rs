@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, migrate::Migrator};
 
-use super::{Error, Result, transaction::DURABLY};
+use super::{Error, Result, connection::DURABLY};
 
 const DEFAULT_SCHEMA: &str = "betterstay";
 static MIGRATOR: Migrator = {
@@ -33,8 +33,8 @@ impl std::fmt::Display for Schema {
 impl Schema {
     /// The schema that holds betterstay's tables, or is to, and whether it does yet.
     ///
-    /// Unless one is `named`, that is the default. A search path can choose another: one that has them already, or an
-    /// empty one other than `public` at its head.
+    /// That is the `named` schema, or else the default. The search path overrides the default if one of its schemas
+    /// already holds the tables, or if its first schema is empty and is not `public`.
     async fn choose(connection: &mut PgConnection, named: Option<&str>) -> Result<(Self, bool)> {
         let installed = Self::installed(connection).await?;
         let chosen = |name: &str| (Self(name.into()), installed.iter().any(|other| other == name));
@@ -66,7 +66,7 @@ impl Schema {
         Ok(sqlx::query_scalar(select).fetch_all(connection).await?)
     }
 
-    /// Whether it has just the empty tables that version 1 makes wherever it finds none.
+    /// Whether it holds only empty tables of version 1, which creates them in any schema where it finds none.
     async fn is_stray(&self, connection: &mut PgConnection) -> Result<bool> {
         let select =
             format!("SELECT oldest_reader = 1 AND NOT EXISTS (SELECT FROM {self}.hotels) FROM {self}.settings");

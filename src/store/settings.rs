@@ -80,7 +80,7 @@ impl Write {
         read(&mut self.0).await
     }
 
-    /// For a write that is alone, so that none that mined under the old domain commits after it. Weights take effect
+    /// For an exclusive write, so that no review mined under the old domain commits after it. Weights take effect
     /// with the next fit, and stored reviews keep their mentions until they are mined again.
     pub async fn put_settings(&mut self, settings: &Settings) -> Result<()> {
         let update = "UPDATE settings SET domain = $1, domain_revision = domain_revision + (domain <> $1)::integer,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use betterstay_core::record::{HashKey, Subject, Tombstone};
+use betterstay_core::record::{HashKey, RecordId, Tombstone};
 use betterstay_mining::{DomainSource, Miner};
 use foldhash::HashMap;
 use futures_util::{Stream, StreamExt};
@@ -43,14 +43,14 @@ impl Write {
         hash_keys(&sqlx::query("SELECT hash_keys FROM settings").fetch_one(&mut *self.0).await?)
     }
 
-    /// When each of `subjects` was last deleted, if ever.
+    /// When each of `records` was last deleted, if ever.
     pub async fn deletions<'a>(
         &mut self,
         keys: &[HashKey],
-        subjects: &[Subject<'a>],
-    ) -> Result<HashMap<Subject<'a>, Timestamp>> {
+        records: &[RecordId<'a>],
+    ) -> Result<HashMap<RecordId<'a>, Timestamp>> {
         let by_hash: HashMap<_, _> =
-            subjects.iter().flat_map(|&subject| keys.iter().map(move |key| (key.hash(subject), subject))).collect();
+            records.iter().flat_map(|&record| keys.iter().map(move |key| (key.hash(record), record))).collect();
         let select = "SELECT hash, deleted_at FROM tombstones WHERE hash = ANY($1) ORDER BY deleted_at";
         let rows: Vec<([u8; 32], Sql<Timestamp>)> =
             sqlx::query_as(select).bind(by_hash.keys().collect_vec()).fetch_all(&mut *self.0).await?;

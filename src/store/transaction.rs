@@ -1,12 +1,12 @@
 //! The two kinds of transaction, and the locks that keep writers apart.
 //!
-//! Every lock is advisory, so it also covers a row that does not exist yet. A writer takes the gate, then reviews,
-//! then guests, each in rising order, and so cannot deadlock.
+//! Every lock is advisory, so it also covers a row that does not exist yet. A writer takes the gate (a lock
+//! that only an exclusive write does not share), then reviews, then guests, each in rising order, and so cannot deadlock.
 
 use itertools::Itertools;
 use sqlx::{AssertSqlSafe, Postgres, Transaction};
 
-use super::{Result, Store};
+use super::{Result, Store, connection::DURABLY};
 
 /// The first half of each lock's key. Migrations take 25203, and the gate is 25204.
 #[derive(Clone, Copy)]
@@ -19,13 +19,9 @@ pub(super) enum Lock {
     Remining,
 }
 
-/// A plan made while a table was small must not go on scanning it once it is large.
+/// Forces index plans. A cached plan from when a table was small would go on scanning it once it is large.
 const BY_INDEX: &str = "SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off;
     SET LOCAL enable_mergejoin = off; SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off";
-
-/// A commit that is acknowledged must be on disk, whatever the server's default.
-pub(super) const DURABLY: &str =
-    "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'";
 
 /// Fails on a standby, with "recovery is in progress". Its rows may be behind, and its snapshots would make the feed
 /// skip changes.
@@ -48,15 +44,15 @@ impl Store {
     }
 
     pub async fn write(&self) -> Result<Write> {
-        self.write_behind("pg_advisory_xact_lock_shared").await
+        self.write_with_gate("pg_advisory_xact_lock_shared").await
     }
 
     /// Waits for other writers and keeps them out, for the rare write that cannot name its rows in advance.
     pub async fn write_exclusive(&self) -> Result<Write> {
-        self.write_behind("pg_advisory_xact_lock").await
+        self.write_with_gate("pg_advisory_xact_lock").await
     }
 
-    async fn write_behind(&self, gate: &str) -> Result<Write> {
+    async fn write_with_gate(&self, gate: &str) -> Result<Write> {
         // The timeouts free the locks of a writer that has frozen or lost its network.
         let first = format!(
             "SET LOCAL idle_in_transaction_session_timeout = '30s'; SET LOCAL lock_timeout = '30s'; {BY_INDEX};
@@ -88,14 +84,14 @@ impl Store {
         self.begin(READ_ONLY, "SET LOCAL jit = off").await.map(Snapshot)
     }
 
-    /// For reading a few rows, often.
-    pub async fn glimpse(&self) -> Result<Snapshot> {
+    /// For reading a few rows by their keys.
+    pub async fn indexed_snapshot(&self) -> Result<Snapshot> {
         self.begin(READ_ONLY, BY_INDEX).await.map(Snapshot)
     }
 }
 
 impl Write {
-    /// A statement of its own, since only the next one sees what the lock's last holder wrote.
+    /// The lock is a separate statement, because only a later statement sees what the lock's last holder wrote.
     pub(super) async fn lock(&mut self, kind: Lock, ids: &[&str]) -> Result<()> {
         // Ids share 256 locks of each kind, which keeps a large batch inside Postgres's lock table.
         let stripe = |id: &str| i32::from(blake3::hash(id.as_bytes()).as_bytes()[0]);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Database, Desk, TestApp, assert_ends};
+use crate::support::{Database, Desk, TestApp, assert_ends, review};
 
 #[test]
 fn data_stored_at_schema_version_one_opens_and_can_be_subtracted() {
@@ -72,7 +72,7 @@ fn a_database_and_an_export_of_version_one_open_whole_but_for_their_placeholders
     assert_eq!(records(&restored.run(&["export"])), expected);
     assert_eq!(upgraded.profiles(), restored.profiles());
 
-    // 4, 5, 1 and 5. Before, one "guest" had a single voice, and 0 was a rating.
+    // 4, 5, 1 and 5. Before, they counted as one "guest", and 0 was a rating.
     assert_eq!(app.get("/hotels/inn")["rating"], 3.75);
     assert_eq!(app.get("/cities")["items"][0], json!({"city": "Zürich", "hotels": 2, "reviews": 5}));
     assert_eq!(app.patch("/reviews/unrated", json!({"user": "ann"}))["user"], "ann", "though it is now empty");
@@ -133,4 +133,26 @@ fn a_zero_of_version_one_stays_where_other_ratings_show_a_scale_that_has_one() {
     for database in [upgraded, restored] {
         assert_eq!(database.sql("SELECT rating FROM reviews WHERE id = 'unrated'"), ["0"]);
     }
+}
+
+#[test]
+fn weights_stored_by_a_release_with_other_signals_are_used_and_exported_as_they_are() {
+    let database = Database::new();
+    lived_in_at_version_one(&database);
+    let stored = json!({"rating": 0.0, "retired": 2.0});
+    database.sql(&format!("UPDATE settings SET weights = '{stored}'"));
+    let signals = &TestApp::on(&database).get("/recommend?explain=true")["items"][0]["signals"];
+    assert_eq!(signals["rating"], 0.0);
+    assert_ne!(signals["recent_praise"], 0.0);
+    assert!(records(&database.run(&["export"])).contains(&json!({"type": "weights", "weights": stored})));
+}
+
+#[test]
+fn an_analysis_of_a_newer_format_is_refused_by_name_and_nothing_is_changed() {
+    let database = Database::new();
+    database.import(&[review("r", "h", 5, "The pool was lovely.")]);
+    database.sql("UPDATE reviews SET analysis_format = analysis_format + 1, miner = 0");
+    let profiles = database.profiles();
+    assert!(database.refusal(&["remine"]).contains("which only a newer betterstay can read"));
+    assert_eq!(database.profiles(), profiles);
 }

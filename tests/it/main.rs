@@ -23,6 +23,7 @@ mod local_postgres;
 mod moving;
 mod openapi;
 mod outage;
+mod params;
 mod placeholders;
 mod places;
 mod planted;

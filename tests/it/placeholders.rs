@@ -24,7 +24,7 @@ fn by_every_way(route: &str, columns: &[&str], rows: &[Value], sql: &str) -> Vec
 }
 
 #[test]
-fn guests_with_a_placeholder_id_each_have_a_voice() {
+fn guests_with_a_placeholder_id_are_each_counted() {
     let users = json!([0, -1, "0", "-1", "null", "N/A", "anonymous", "00000000-0000-0000-0000-000000000000"]);
     let rows = (0..48).map(|n| json!([format!("r{n}"), "h", users[n % 8], 1, "2026-01-01"]));
     let rows: Vec<_> =

@@ -148,7 +148,7 @@ fn a_strength_stops_standing_out_once_the_neighbours_have_it_too() {
 }
 
 #[test]
-fn one_guest_is_one_voice_however_much_they_write() {
+fn one_guest_is_counted_once_however_much_they_write() {
     let mut flood = chorus("flood", "new", 50, 5, "The staff were friendly. Such lovely staff.");
     flood.iter_mut().for_each(|review| review["user"] = json!("owner"));
     let page = pair(&[flood, chorus("real", "new", 3, 1, "The staff were rude.")]).get("/hotels/new");

@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 use betterstay_core::record::{
-    HotelId, HotelInfo, HotelPatch, Identity, RatingScale, ReviewId, ReviewPost, StoredHotel, Subject, is_another_hotel,
+    HotelId, HotelInfo, HotelPatch, Identity, RatingScale, RecordId, ReviewId, ReviewPost, StoredHotel,
+    is_another_hotel,
 };
 use betterstay_import::{Candidates, Clashes, Entry, KnownIds, Receipt, Source, export::Record, is_distinctive};
 use foldhash::{HashMap, HashSet};
@@ -92,7 +93,7 @@ impl<'a> Check<'a> {
         let Some(clashes) = &mut self.clashes else { return Ok(()) };
         let ids = rows.iter().map(|(_, post)| post.review.id.as_str()).collect_vec();
         let stored = match self.store {
-            Some(store) => store.glimpse().await?.reviews(&ids).await?,
+            Some(store) => store.indexed_snapshot().await?.reviews(&ids).await?,
             None => Vec::new(),
         };
         let stored: HashMap<_, _> = stored.iter().map(|row| (&row.review.id, row)).collect();
@@ -124,8 +125,8 @@ impl<'a> Check<'a> {
         let mut write = store.write().await?;
         let keys = write.hash_keys().await?;
         let stored = write.stored_ids(&ids.iter().map(|id| id.as_str()).collect_vec()).await?;
-        let deleted = write.deletions(&keys, &ids.iter().map(|id| Subject::Review(id)).collect_vec()).await?;
-        let deleted = ids.iter().filter(|id| deleted.contains_key(&Subject::Review(id))).map(|&id| id.clone());
+        let deleted = write.deletions(&keys, &ids.iter().map(|id| RecordId::Review(id)).collect_vec()).await?;
+        let deleted = ids.iter().filter(|id| deleted.contains_key(&RecordId::Review(id))).map(|&id| id.clone());
         Ok(stored.iter().map(|id| id.as_str().into()).chain(deleted).collect())
     }
 }

@@ -210,16 +210,18 @@ async fn load(args: &Args, reading: &Reading<'_>) -> Result<String> {
     });
     loaded.await.context("the import was cut short; running it again is safe")?;
     drop(progress);
-    if database.store.glimpse().await?.miner_revision().await? == Miner::REVISION {
+    if database.store.indexed_snapshot().await?.miner_revision().await? == Miner::REVISION {
         remine(&database.store).await.context("the rows are in, but older ones are still to be mined again")?;
     }
     let progress = reading.progress_bar()?;
     progress.set_style(ProgressStyle::with_template("{spinner} fitting the models")?);
-    let fitted =
-        match maintenance::settle(&database.store).await.context("the rows are in, but the models are not fitted")? {
-            Some(model) => format!("model {model} fitted"),
-            None => "the models unchanged".to_owned(),
-        };
+    let fitted = match maintenance::fold_and_refit(&database.store)
+        .await
+        .context("the rows are in, but the models are not fitted")?
+    {
+        Some(model) => format!("model {model} fitted"),
+        None => "the models unchanged".to_owned(),
+    };
     Ok(format!("Done in {:.1} s, with {fitted}.", started.elapsed().as_secs_f64()))
 }
 

@@ -39,7 +39,7 @@ fn by_weight(opinions: &Opinions, weigh: impl Fn(&Opinion) -> Option<f64>) -> Bo
     candidates
 }
 
-/// How good a reason to book it is: often praised, and more often than at the hotel's neighbours.
+/// How good a reason to book the hotel it is: often praised, and more often than at the hotel's neighbours.
 fn appeal(opinion: &Opinion, neighbours: Option<&Opinions>) -> f64 {
     let praise = |opinion: &Opinion| opinion.share * (1.0 - opinion.complaints);
     let usual = neighbours.map(|neighbours| neighbours.get(opinion.subject).map_or(0.0, praise));

@@ -38,10 +38,10 @@ pub fn centre_by_city(
     (centres, overall)
 }
 
-/// Orthonormal rows that span the `most` leading principal components, by subspace iteration from a fixed seed.
-pub fn principal(hotels: &DMatrix<f32>, most: usize) -> DMatrix<f32> {
+/// Orthonormal rows that span the `max` leading principal components, by subspace iteration from a fixed seed.
+pub fn principal(hotels: &DMatrix<f32>, max: usize) -> DMatrix<f32> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
-    let mut basis = DMatrix::from_fn(hotels.nrows(), most.min(hotels.nrows()), |_, _| random.random_range(-1.0..1.0));
+    let mut basis = DMatrix::from_fn(hotels.nrows(), max.min(hotels.nrows()), |_, _| random.random_range(-1.0..1.0));
     for _ in 0..POWER_ITERATIONS {
         basis = (hotels * (basis.transpose() * hotels).transpose()).qr().q();
     }

@@ -19,7 +19,7 @@ pub fn returning_guests(corpus: &Corpus) -> impl Iterator<Item = &[Visit]> {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CoVisits {
     indexes: HashMap<HotelId, u32>,
-    /// For each hotel, where its guests also stayed most. A guest's one vote is split among their other stays.
+    /// For each hotel, the other hotels where most of its guests stayed. Each guest's weight of 1 is split among those.
     companions: Vec<Vec<(u32, f32)>>,
 }
 
@@ -36,8 +36,8 @@ impl CoVisits {
                     *votes.entry(other.hotel).or_default() += 1.0 / (visits.len() - 1) as f32;
                 }
             }
-            let most = votes.into_iter().k_smallest_by(MAX_COMPANIONS, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-            most.collect()
+            let max = votes.into_iter().k_smallest_by(MAX_COMPANIONS, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            max.collect()
         };
         Self {
             indexes: corpus.hotels.iter().map(|(info, _)| info.id.clone()).zip(0..).collect(),

@@ -1,4 +1,4 @@
-//! What a model is fitted to, in an order that depends on ids alone.
+//! The hotels and visits that a model is fitted to, sorted by id so that every server fits the same model.
 
 use std::sync::Arc;
 

@@ -18,7 +18,7 @@ const MEMORY_MONTHS: (f64, f64) = (3.0, 18.0);
 const MIN_PRAISE_WEIGHT: f64 = 0.02;
 /// What four stars count for, against five.
 const FOUR_STAR_WEIGHT: f64 = 0.4;
-/// Added to every hotel's praise, since a count of nought or one says little.
+/// Added to every hotel's praise, since a count of zero or one says little.
 const PRIOR_PRAISE: f64 = 1.0;
 /// With this many reviews after its first, a hotel is taken to have been open since that first one.
 const ESTABLISHED_REVIEWS: f64 = 8.0;
@@ -51,7 +51,7 @@ impl Cities {
     }
 }
 
-/// A place's typical hotel, in logarithms.
+/// A city's typical hotel, in logarithms.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Market {
     pub log_price: Option<f64>,
@@ -114,7 +114,7 @@ impl Markets {
     }
 }
 
-/// A price of nought is a placeholder, not a free room.
+/// A price of zero is a placeholder, not a free room.
 pub fn log_price(hotel: &HotelInfo) -> Option<f64> {
     hotel.price.filter(|&price| price > 0.0).map(f64::ln)
 }

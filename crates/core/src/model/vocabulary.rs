@@ -37,10 +37,10 @@ impl StyleVocabulary {
     pub fn fit(corpus: &Corpus, cities: &Cities) -> Self {
         let mut seen: HashMap<Word, (i32, i64)> = HashMap::default();
         for (_, profile) in &corpus.hotels {
-            let most = profile.all_ratings().mined().min(MAX_SUPPORT_FROM_ONE_HOTEL);
+            let max = profile.all_ratings().mined().min(MAX_SUPPORT_FROM_ONE_HOTEL);
             for (word, [count]) in profile.nouns.plus(&profile.descriptors).iter() {
                 let (support, uses) = seen.entry(word).or_default();
-                *support += count.min(most);
+                *support += count.min(max);
                 *uses += i64::from(count);
             }
         }
@@ -97,8 +97,8 @@ impl StyleVocabulary {
     }
 
     fn names<'a>(&'a self, profile: &'a Profile) -> impl Iterator<Item = (usize, f32)> + 'a {
-        let least = NAME_RATE * (profile.all_ratings().mined() + 5) as f32;
-        self.known(&profile.descriptors, profile).filter(move |&(_, count)| count > least)
+        let min = NAME_RATE * (profile.all_ratings().mined() + 5) as f32;
+        self.known(&profile.descriptors, profile).filter(move |&(_, count)| count > min)
     }
 
     /// The chain that the word at `index` names, if it names one.

@@ -90,15 +90,6 @@ impl Profile {
 pub struct Ratings([i32; 8]);
 
 impl Ratings {
-    fn of(review: &ReviewCounts) -> Self {
-        let mut counts = [0; 8];
-        let stars = review.stay.rating.map_or(0.0, |rating| rating.round().clamp(1.0, 5.0));
-        counts[stars as usize] = 1;
-        counts[6] = review.stay.rating.map_or(0, |rating| ((rating - stars) * 100.0).round() as i32);
-        counts[7] = i32::from(review.mined);
-        Self(counts)
-    }
-
     pub fn counted(self) -> i32 {
         self.0[0] + self.rated()
     }

@@ -42,6 +42,16 @@ impl ReviewCounts {
             stances: stances(analysis),
         }
     }
+
+    /// A count of one, in the columns of `Ratings`.
+    pub(super) fn rating_counts(&self) -> [i32; 8] {
+        let mut counts = [0; 8];
+        let stars = self.stay.rating.map_or(0.0, |rating| rating.round().clamp(1.0, 5.0));
+        counts[stars as usize] = 1;
+        counts[6] = self.stay.rating.map_or(0, |rating| ((rating - stars) * 100.0).round() as i32);
+        counts[7] = i32::from(self.mined);
+        counts
+    }
 }
 
 /// What a review says of each topic on balance, so that it counts once however often it repeats itself.

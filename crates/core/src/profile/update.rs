@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Guest, Month, Profile, Ratings, ReviewCounts, Stay, latest, review_counts::one};
+use super::{Guest, Month, Profile, ReviewCounts, Stay, latest, review_counts::one};
 use crate::record::{GuestId, HotelId, ReviewId};
 
 /// Below this many profiles, waking other threads costs more than it saves.
@@ -120,7 +120,7 @@ fn sum(reviews: &[SignedReview<'_>]) -> Profile {
         let stances = review.counts.stances.iter();
         stances.map(|&(topic, stance)| ((topic, month(review).quarter()), one(stance).map(|n| n * review.counted)))
     });
-    let ratings = reviews.iter().map(|it| (month(it), Ratings::of(it.counts).0.map(|n| n * it.counted)));
+    let ratings = reviews.iter().map(|it| (month(it), it.counts.rating_counts().map(|n| n * it.counted)));
     Profile {
         reviews: reviews.iter().map(|review| review.words).sum(),
         mined: reviews.iter().map(|review| review.words * i32::from(review.counts.mined)).sum(),

@@ -2,10 +2,10 @@
 
 use std::sync::OnceLock;
 
-type Page<T> = Box<[OnceLock<T>]>;
+type Chunk<T> = Box<[OnceLock<T>]>;
 
-/// Page `n` holds 2ⁿ words, so the table grows without moving.
-pub struct WordTable<T>([OnceLock<Page<T>>; 33]);
+/// Chunk `n` holds 2ⁿ words, so the table grows without moving.
+pub struct WordTable<T>([OnceLock<Chunk<T>>; 33]);
 
 impl<T: Copy> WordTable<T> {
     pub const fn empty() -> Self {
@@ -15,7 +15,7 @@ impl<T: Copy> WordTable<T> {
     pub fn get_or_init(&self, word_index: usize, compute: impl FnOnce() -> T) -> T {
         let number = word_index + 1;
         let first = 1 << number.ilog2();
-        let page = self.0[number.ilog2() as usize].get_or_init(|| vec![OnceLock::new(); first].into());
-        *page[number - first].get_or_init(compute)
+        let chunk = self.0[number.ilog2() as usize].get_or_init(|| vec![OnceLock::new(); first].into());
+        *chunk[number - first].get_or_init(compute)
     }
 }

@@ -1,4 +1,4 @@
-//! Telling a replay from a newer version.
+//! Telling a replay, such as an old file imported again, from a newer version.
 //!
 //! A review, a hotel and the settings each remember hashes of the values that their fields used to have, and what kind
 //! of write replaced them. A write of a lower rank that brings such a value back is a replay, and that field is kept.
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::{Fields, Invalid, fold};
 
-/// Values remembered for one field. Past this the second oldest goes, since the first is what an old file has.
+/// Values remembered for one field. Beyond it the second oldest is dropped, since old files hold the oldest.
 const MAX_VALUES: usize = 16;
 
 /// The kind of a write, by rising rank.
@@ -47,7 +47,7 @@ impl FormerValues {
         Ok(fields.read(Self::KEY, "as `export` wrote it", |value| Self::deserialize(value).ok())?.unwrap_or_default())
     }
 
-    /// Those of a record whose flag `field` has been changed from `was`, and nothing else.
+    /// The former values of a record whose only change was to the flag `field`, from `was`.
     pub fn of_flag(field: &str, was: bool, by: Origin, at: Timestamp) -> Self {
         Self(vec![FormerValue { field: field.into(), hash: hash(&was), by, at }])
     }
@@ -73,9 +73,9 @@ impl FormerValues {
         match self.0.iter_mut().find(|known| known.field == value.field && known.hash == value.hash) {
             Some(known) => (known.by, known.at) = (known.by.max(value.by), known.at.max(value.at)),
             None => {
-                let places = self.0.iter().positions(|known| known.field == value.field).collect_vec();
-                if places.len() >= MAX_VALUES {
-                    self.0.remove(places[1]);
+                let indexes = self.0.iter().positions(|known| known.field == value.field).collect_vec();
+                if indexes.len() >= MAX_VALUES {
+                    self.0.remove(indexes[1]);
                 }
                 self.0.push(value);
             }
@@ -100,7 +100,7 @@ impl<'a> Overwrite<'a> {
         Self { origin, now, carried, former, kept: Vec::new() }
     }
 
-    /// Sets `new` back to `current` if it is a replay. `stated_at` is when the writer last knew `new` to be right.
+    /// Sets `new` back to `current` if it is a replay. `stated_at` is the time at which the writer says `new` was true.
     pub fn field<T>(&mut self, field: &'static str, current: &T, new: &mut T, stated_at: Option<Timestamp>)
     where
         T: Clone + PartialEq + Serialize,
@@ -120,7 +120,7 @@ impl<'a> Overwrite<'a> {
 
     fn replace(&mut self, field: &str, old_hash: String, new_hash: &str) {
         self.former.0.retain(|former| former.field != field || former.hash != new_hash);
-        // An export knows better than this write what replaced the value, and when.
+        // If the export records what replaced the value and when, that record is kept in place of this write.
         if self.carried.find(field, &old_hash).is_none() {
             self.former.insert(FormerValue { field: field.into(), hash: old_hash, by: self.origin, at: self.now });
         }
@@ -134,7 +134,7 @@ impl<'a> Overwrite<'a> {
 }
 
 /// Text hashes by its letters and digits, so that it is the same in a post and in a file whose markup an import removed.
-/// A flag stands for itself, so that a migration can write one.
+/// A flag's hash is just `true` or `false`, so that a migration can write one.
 fn hash(value: &impl Serialize) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("</?[a-zA-Z][^<>]*>").expect("valid"));
     let text = match json!(value) {

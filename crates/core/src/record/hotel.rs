@@ -8,7 +8,7 @@ use super::{Fields, FormerValues, HotelId, Invalid, placeholder::is_no_label, re
 use crate::limits;
 
 const EARTH_RADIUS_KM: f64 = 6371.0;
-/// Of latitude.
+/// For a degree of latitude.
 const KM_PER_DEGREE: f64 = 111.0;
 
 /// A hotel as it is stored. It serialises to the object that `POST /hotels` takes.
@@ -140,7 +140,7 @@ impl HotelPatch {
         })
     }
 
-    /// Reads an `updated_at`, as UTC if it has no offset. A hotel is sound without one, so a bad one is passed over.
+    /// Reads an `updated_at`, as UTC if it has no offset. It is optional and not stored, so a bad one is ignored.
     pub fn time(text: &str) -> Option<Timestamp> {
         let time = text.parse().or_else(|_| Offset::UTC.to_timestamp(text.parse()?));
         time.ok().filter(|&time| time <= latest_time())

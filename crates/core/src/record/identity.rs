@@ -14,7 +14,7 @@ const END_BYTES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Match {
-    /// As far as anything shows.
+    /// Nothing shows them to be different reviews.
     Same,
     /// Of another hotel, or by another guest.
     Reassigned,
@@ -32,19 +32,19 @@ pub struct Identity {
     hotel: u32,
     guest: Option<u32>,
     date: Option<Date>,
-    words: Option<Words>,
+    words: Option<TextHashes>,
     rating: Option<f32>,
     has_updated_at: bool,
 }
 
-/// Hashes of its longest field, so that a title that is added changes nothing.
+/// Hashes of a review's longest field. The other fields are left out, so that adding a title changes nothing.
 #[derive(Clone, Copy, PartialEq)]
-struct Words {
+struct TextHashes {
     whole: u32,
     ends: [u16; 2],
 }
 
-impl Words {
+impl TextHashes {
     fn of(text: &ReviewText) -> Option<Self> {
         let fields = Field::ALL.into_iter().map(|field| text.field(field).trim().as_bytes());
         let words = fields.max_by_key(|words| words.len()).filter(|words| !words.is_empty())?;
@@ -66,7 +66,7 @@ impl Identity {
             hotel: hash(&review.hotel),
             guest: review.guest.as_ref().map(hash),
             date: review.date,
-            words: Words::of(&review.text),
+            words: TextHashes::of(&review.text),
             rating: review.rating.map(|rating| rating as f32),
             has_updated_at: review.updated_at.is_some(),
         }
@@ -80,7 +80,7 @@ impl Identity {
     /// The identity of `old`, but with the values of `new` where either remembers the edit between the two.
     pub fn of_stored(old: &Review, former: &FormerValues, new: &Review, carried: &FormerValues) -> Self {
         let (mut identity, theirs) = (Self::of(old), Self::of(new));
-        let changes = Changes { stored: former, carried };
+        let changes = RememberedEdits { stored: former, carried };
         if changes.link("hotel", &old.hotel, &new.hotel) {
             identity.hotel = theirs.hotel;
         }
@@ -126,7 +126,7 @@ impl Identity {
 /// Whether `patch` gives a hotel both another name and another city, by no change that either remembers.
 pub fn is_another_hotel(stored: &StoredHotel, patch: &HotelPatch) -> bool {
     let (old, new) = (&stored.info, patch.applied_to(stored.info.clone()));
-    let changes = Changes { stored: &stored.former, carried: &patch.former };
+    let changes = RememberedEdits { stored: &stored.former, carried: &patch.former };
     [("name", &old.name, &new.name), ("city", &old.city, &new.city)].into_iter().all(|(field, old, new)| {
         let keys = old.as_deref().map(search_key).zip(new.as_deref().map(search_key));
         keys.is_some_and(|(old, new)| old != new) && !changes.link(field, old, new)
@@ -134,12 +134,12 @@ pub fn is_another_hotel(stored: &StoredHotel, patch: &HotelPatch) -> bool {
 }
 
 /// The changes made through the API to a stored review, and to one from an export.
-struct Changes<'a> {
+struct RememberedEdits<'a> {
     stored: &'a FormerValues,
     carried: &'a FormerValues,
 }
 
-impl Changes<'_> {
+impl RememberedEdits<'_> {
     fn link<T: PartialEq + Serialize>(&self, field: &str, old: &T, new: &T) -> bool {
         old == new || self.stored.replaced_by(field, new).max(self.carried.replaced_by(field, old)) > Some(Origin::File)
     }

@@ -20,4 +20,4 @@ pub use identity::{Identity, Match, is_another_hotel};
 pub use post::{RatingScale, ReviewInput, ReviewPost};
 pub use review::{Review, ScaledReview, latest_time};
 pub use spelling::{fold, label_key, search_key};
-pub use tombstone::{HashKey, Subject, Tombstone};
+pub use tombstone::{HashKey, RecordId, Tombstone};

@@ -77,7 +77,7 @@ pub(super) fn is_no_label(label: &str) -> bool {
     is_missing(label.trim()) && !["Na", "Nan", "Nat", "nat"].contains(&label)
 }
 
-/// Whether many guests may share this id.
+/// Whether an id is a placeholder that many guests may share.
 pub(super) fn is_no_guest(id: &str) -> bool {
     let is_zeros = id.bytes().all(|byte| b"0-. ".contains(&byte));
     is_zeros || ["-1", "-1.0"].contains(&id.trim()) || is_no_label(id) || is_anonymous(id)

@@ -89,7 +89,7 @@ impl ReviewInput {
         })
     }
 
-    /// Sites that give five stars have no zero, and write it for a review without stars.
+    /// A five-star scale has no zero, so sites write 0 for a review without stars.
     pub fn has_zero_stars(&self) -> bool {
         self.rating == Some(0.0) && self.scale == RatingScale::FIVE
     }

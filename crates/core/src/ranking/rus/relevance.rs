@@ -57,12 +57,12 @@ fn related_nouns(label: &Label, hotel: &Hotel) -> Vec<(f64, Vec<Word>)> {
     let Some(sense) = label.0.sense else { return Vec::new() };
     let row = row_of(sense);
     let mut closest: Vec<(u16, Word)> = Vec::with_capacity(2 * CLOSEST);
-    let mut least = UNRELATED + 1;
+    let mut min = UNRELATED + 1;
     let mut offer = |close: u16, word: Word| {
-        if close >= least && WordNetNoun::of(word).is_specific(&hotel.domain) {
+        if close >= min && WordNetNoun::of(word).is_specific(&hotel.domain) {
             closest.insert(closest.partition_point(|&(other, _)| other >= close), (close, word));
-            least = closest.get(CLOSEST - 1).map_or(least, |&(last, _)| last);
-            closest.truncate(closest.partition_point(|&(other, _)| other >= least));
+            min = closest.get(CLOSEST - 1).map_or(min, |&(last, _)| last);
+            closest.truncate(closest.partition_point(|&(other, _)| other >= min));
         }
     };
     for (word, _) in hotel.profile.nouns.iter() {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use betterstay_lab::training::{Sources, Split, train};
+use betterstay_lab::training::{Sources, TrainingSplit, train};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -17,7 +17,7 @@ pub struct Args {
     taught: Option<PathBuf>,
     /// Which labelled opinions to learn from
     #[arg(long, value_enum, default_value = "all")]
-    split: Split,
+    split: TrainingSplit,
     /// Where to write the models. The next build embeds those in the default folder
     #[arg(short, long, value_name = "FOLDER", default_value = "crates/mining/models")]
     output: PathBuf,

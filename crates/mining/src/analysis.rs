@@ -1,4 +1,4 @@
-//! What mining finds in one review. It is stored with the review, beside the number of its format.
+//! What mining finds in one review. It is stored with the review, along with its format number.
 
 use crate::Field;
 use compact_str::CompactString;
@@ -14,7 +14,7 @@ pub struct Analysis {
     pub sentences: Vec<Sentence>,
     pub mentions: Vec<Mention>,
     pub nouns: Vec<Noun>,
-    /// Its names and adjectives, in lower case, sorted and each once. They say what kind of place or guest it is.
+    /// The review's names and adjectives, lower-cased, sorted and unique. They describe the kind of hotel or guest.
     pub descriptors: Vec<CompactString>,
 }
 
@@ -49,7 +49,7 @@ pub struct Sentence {
     pub field: Field,
     pub start: u32,
     pub end: u32,
-    /// How well it reads alone, from 1 to 100. Zero bars it from being quoted, as when it holds contact details.
+    /// How well it reads alone, from 1 to 100. Zero means that it must not be quoted, as when it holds contact details.
     pub readability: u8,
 }
 
@@ -63,7 +63,7 @@ pub struct Mention {
     pub feature: Option<CompactString>,
     pub topic: Option<CompactString>,
     pub polarity: Polarity,
-    /// How surely and plainly the sentence shows this opinion, from 1 to 100. Zero bars it from being quoted.
+    /// How clearly the sentence shows this opinion, from 1 to 100. Zero means that it must not be quoted.
     pub clarity: u8,
 }
 

@@ -11,9 +11,9 @@ use crate::{
     text::Phrases,
 };
 
-/// Bytes in a topic's key, a feature or a noun's lemma.
-pub(crate) const LONGEST_NAME: usize = 64;
-/// A set of topics is the bits of a `u128`.
+/// The limit on a topic's key, a feature and a noun's lemma.
+pub(crate) const MAX_NAME_BYTES: usize = 64;
+/// Sets of topics are kept as the bits of a `u128`.
 const MAX_TOPICS: usize = 128;
 
 type Lemmas = HashSet<CompactString, foldhash::fast::RandomState>;
@@ -42,9 +42,9 @@ pub struct Domain {
     general_for_rus: Lemmas,
     /// In the order of `topics`.
     pub(crate) rules: Vec<TopicRules>,
-    /// A bit for each topic whose opinions decide the topic whatever they are said of, as "filthy" does.
+    /// A bit for each topic that overrides a term's own topic: "filthy room" is about cleanliness, not the room.
     pub(crate) deciding: u128,
-    pub(crate) things: Phrases<Thing>,
+    pub(crate) terms: Phrases<DomainTerm>,
     pub(crate) lexicon: Lexicon,
 }
 
@@ -59,9 +59,9 @@ pub struct Topic {
 
 /// The topics of a term, as indices into `Domain::topics`.
 #[derive(Clone, Debug, Default)]
-pub struct Thing {
+pub struct DomainTerm {
     pub topic: Option<u8>,
-    /// Each of these takes the term when the sentence holds other words of its own.
+    /// Topics that replace `topic` when another word of the sentence belongs to them.
     pub borrowers: Vec<u8>,
 }
 
@@ -74,16 +74,12 @@ pub(crate) struct TopicRules {
     pub unless: Phrases<()>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct DomainFile {
-    #[serde(default)]
     general: Vec<String>,
-    #[serde(default)]
     general_for_rus: Vec<String>,
-    #[serde(default)]
     cues: CueLists,
-    #[serde(default)]
     topics: Vec<TopicEntry>,
 }
 
@@ -108,7 +104,7 @@ impl Domain {
         Self::parse(include_str!("../domains/hotels.toml")).expect("the built-in hotel domain is valid")
     }
 
-    /// For any goods. It has no topics, so features stand in for them.
+    /// A domain for any goods. It has no topics, so each feature acts as one.
     pub fn general() -> Self {
         Self::parse(include_str!("../domains/general.toml")).expect("the built-in general domain is valid")
     }
@@ -127,13 +123,13 @@ impl Domain {
             general_for_rus: lemmas(&file.general_for_rus),
             rules: Vec::new(),
             deciding: 0,
-            things: Phrases::default(),
+            terms: Phrases::default(),
             lexicon: Lexicon::english()?,
         };
         domain.lexicon.add(&file.cues)?;
-        // A general phrase hides the terms inside it, as "bed and breakfast" does.
+        // A general phrase is a term with no topic, so that "bed and breakfast" is not read as two terms.
         for phrase in file.general.iter().filter(|phrase| phrase.contains(' ')) {
-            domain.things.entry(phrase).get_or_insert_default();
+            domain.terms.entry(phrase).get_or_insert_default();
         }
         for entry in &file.topics {
             domain.add(entry, &file.topics).map_err(|why| InvalidDomain(format!("in topic {:?}, {why}", entry.key)))?;
@@ -144,28 +140,24 @@ impl Domain {
     fn add(&mut self, entry: &TopicEntry, all: &[TopicEntry]) -> Result<(), InvalidDomain> {
         let (key, topic) = (entry.key.clone(), self.topics.len() as u8);
         let is_plain = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'));
-        if !is_plain || !(1..=LONGEST_NAME).contains(&key.len()) || self.topic(&key).is_some() {
-            return Err(InvalidDomain::field(
-                "key",
-                format!("unique, and 1 to {LONGEST_NAME} of a-z, 0-9, `_` and `-`"),
-            ));
+        if !is_plain || !(1..=MAX_NAME_BYTES).contains(&key.len()) || self.topic(&key).is_some() {
+            let accepts = format!("unique, and 1 to {MAX_NAME_BYTES} of a-z, 0-9, `_` and `-`");
+            return Err(InvalidDomain::field("key", accepts));
         }
-        if entry.grave
-            && [&entry.terms, &entry.borrows, &entry.praise, &entry.hints].iter().any(|list| !list.is_empty())
-        {
-            return Err(InvalidDomain(
-                "a grave topic has `complaints`, and no `terms`, `borrows`, `praise` or `hints`".into(),
-            ));
+        let ordinary_lists = [&entry.terms, &entry.borrows, &entry.praise, &entry.hints];
+        if entry.grave && ordinary_lists.iter().any(|list| !list.is_empty()) {
+            let why = "a grave topic has `complaints`, and no `terms`, `borrows`, `praise` or `hints`";
+            return Err(InvalidDomain(why.into()));
         }
         let ordinary = |key: &String| all.iter().position(|other| other.key == key && !other.grave).map(|at| at as u8);
         let unknown = || InvalidDomain::field("under", "the key of a topic that is not grave");
         let under = entry.under.as_ref().map(|key| ordinary(key).ok_or_else(unknown)).transpose()?;
 
         for term in phrases(&entry.terms)?.iter().flat_map(|term| with_plurals(term)) {
-            self.things.entry(&term).get_or_insert_default().topic = Some(topic);
+            self.terms.entry(&term).get_or_insert_default().topic = Some(topic);
         }
         for term in phrases(&entry.borrows)?.iter().flat_map(|term| with_plurals(term)) {
-            self.things.entry(&term).get_or_insert_default().borrowers.push(topic);
+            self.terms.entry(&term).get_or_insert_default().borrowers.push(topic);
         }
         self.lexicon.add_topic(&entry.praise, Sign::Praise, topic)?;
         self.lexicon.add_topic(&entry.complaints, Sign::Complaint, topic)?;

@@ -1,4 +1,4 @@
-//! The words that state, negate and hedge opinions: those of English, and a domain's on top.
+//! The words that state, negate and hedge opinions: the general English ones, plus those that a domain adds.
 
 use serde::Deserialize;
 
@@ -12,14 +12,14 @@ pub const ENGLISH: &str = include_str!("../models/lexicon.toml");
 #[derive(Debug, Default)]
 pub struct Lexicon {
     pub cues: Phrases<Cue>,
-    /// What an opinion means of one target, by the keys of both: a low price, a low ceiling.
+    /// Opinions whose sign depends on the target (a low price, a low ceiling), by the combined key of both words.
     senses: KeyMap<Stance>,
 }
 
-/// `models/lexicon.toml` says what each is.
+/// A word or phrase that the rules act on. `docs/mining.md` describes each kind.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cue {
-    /// With the key of its phrase.
+    /// The key identifies the opinion's phrase.
     Opinion(Stance, Key),
     Negator,
     FarNegator,
@@ -48,7 +48,7 @@ pub struct Stance {
 pub enum Sign {
     Praise,
     Complaint,
-    /// Only its target or its sentence can tell.
+    /// Neither by itself: the target or the rest of the sentence decides.
     Unsigned,
 }
 

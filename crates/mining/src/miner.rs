@@ -16,8 +16,8 @@ pub struct Miner {
 }
 
 impl Miner {
-    /// Raised with any change to the code or the models that changes what is mined. Of servers that share a database,
-    /// only those with the highest revision mine stored reviews again.
+    /// Raise this with any change to the code or the models that changes what is mined; `tests/revision.rs` checks
+    /// that. When servers share a database, only those with the highest revision mine stored reviews again.
     pub const REVISION: i32 = 4;
 
     pub fn new(domain: Arc<Domain>) -> Self {
@@ -39,20 +39,18 @@ impl Miner {
         &self.domain
     }
 
-    /// Equal for two miners only when they mine alike. It fits a JavaScript number.
+    /// A hash of the revision, the models and the domain. It has 48 bits, so that it fits a JavaScript number.
     pub fn version(&self) -> i64 {
         self.version
     }
 
     pub fn analyze(&self, review: &ReviewText) -> Analysis {
+        let stated = stated_language(&review.lang);
         if review.is_blank() {
-            return Analysis {
-                lang: stated_language(&review.lang).unwrap_or(UNDETERMINED.into()),
-                ..Analysis::default()
-            };
+            return Analysis { lang: stated.unwrap_or(UNDETERMINED.into()), ..Analysis::default() };
         }
         let passages = Field::ALL.map(|field| Passage::new(review.field(field), &self.models.vocabulary));
-        let lang = stated_language(&review.lang).unwrap_or_else(|| detect_language(&passages).into());
+        let lang = stated.unwrap_or_else(|| detect_language(&passages).into());
         let mut analysis = Analysis { mined: lang == ENGLISH, lang, ..Analysis::default() };
         if analysis.mined {
             english::mine(&self.models, &self.domain, &passages, &mut analysis);

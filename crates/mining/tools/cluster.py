@@ -1,4 +1,4 @@
-"""Groups English words by the company they keep in plain reviews, for `betterstay train`."""
+"""Clusters English words by their contexts in unlabelled reviews, for `betterstay train`."""
 
 import argparse
 import gzip

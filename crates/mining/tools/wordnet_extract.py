@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Makes models/wordnet/nouns.tsv.gz. Usage: wordnet_extract.py /usr/share/wordnet (Debian's wordnet-base)
+"""Makes crates/mining/models/wordnet/nouns.tsv.gz.
+
+Usage: wordnet_extract.py /usr/share/wordnet (Debian's wordnet-base)
 
 The extract keeps each one-word noun's most frequent sense, and everything above those senses. It has a line per
 sense: its least and greatest depth, the line numbers of its hypernyms, and its words. `word:n` marks a word whose

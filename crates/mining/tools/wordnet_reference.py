@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes NLTK's Wu-Palmer similarity for seeded noun pairs to models/wordnet/reference.tsv.
+"""Writes NLTK's Wu-Palmer similarity for seeded noun pairs to crates/mining/models/wordnet/reference.tsv.
 
 Usage: wordnet_reference.py /usr/share/wordnet
 """

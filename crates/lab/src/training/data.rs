@@ -3,38 +3,42 @@
 use std::{fs, io::Read, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use betterstay_mining::{Polarity, english::models::TRAINING_SENTENCES};
+use betterstay_mining::{Polarity, english::models::TRAINING_SENTENCES, text::Token};
 use flate2::read::MultiGzDecoder;
 use serde::Deserialize;
 
 #[derive(Clone, Default, Deserialize)]
 pub struct Labelled {
     pub text: String,
-    pub mentions: Vec<Label>,
+    pub mentions: Vec<LabelledTerm>,
+}
+
+impl Labelled {
+    pub fn term_ending_at(&self, token: &Token) -> Option<&LabelledTerm> {
+        self.mentions.iter().find(|label| label.end == token.end as usize)
+    }
 }
 
 /// Offsets are code points in files, and bytes once read.
 #[derive(Clone, Default, Deserialize)]
-pub struct Label {
+pub struct LabelledTerm {
     pub start: usize,
     pub end: usize,
     pub polarity: Option<Polarity>,
-    /// A teacher's belief that this is a term, by ROAST's conventions and by denser ones.
+    /// A teacher model's probability that this is a term: by ROAST's labelling rules, and by denser ones.
     pub term_chances: Option<[f32; 2]>,
     pub polarity_chances: Option<[f32; 3]>,
 }
 
 /// A text file, gzipped if its name says so. Bytes that are not UTF-8 are replaced.
 pub fn read_text(path: &Path) -> Result<String> {
-    let read = || -> std::io::Result<Vec<u8>> {
-        let (stored, mut bytes) = (fs::read(path)?, Vec::new());
-        if path.extension().is_none_or(|extension| extension != "gz") {
-            return Ok(stored);
-        }
-        MultiGzDecoder::new(&stored[..]).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    };
-    Ok(String::from_utf8_lossy(&read().with_context(|| format!("cannot read {}", path.display()))?).into_owned())
+    let unreadable = || format!("cannot read {}", path.display());
+    let mut bytes = fs::read(path).with_context(unreadable)?;
+    if path.extension().is_some_and(|extension| extension == "gz") {
+        let compressed = std::mem::take(&mut bytes);
+        MultiGzDecoder::new(&compressed[..]).read_to_end(&mut bytes).with_context(unreadable)?;
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
@@ -51,8 +55,8 @@ pub fn read_labelled(path: &Path) -> Result<Vec<Labelled>> {
     read_text(path)?.lines().zip(1..).map(located).collect()
 }
 
-/// The project's own sentences.
-pub fn written() -> Vec<Labelled> {
+/// The project's own model-labelled sentences.
+pub fn own_sentences() -> Vec<Labelled> {
     let parse = |line: &str| {
         let mut pieces = line.split(['[', ']']);
         let mut row = Labelled { text: pieces.next().unwrap_or_default().into(), mentions: Vec::new() };
@@ -63,7 +67,7 @@ pub fn written() -> Vec<Labelled> {
                 _ => Polarity::Neutral,
             };
             let (start, end) = (row.text.len(), row.text.len() + term.len());
-            row.mentions.push(Label { start, end, polarity: Some(polarity), ..Label::default() });
+            row.mentions.push(LabelledTerm { start, end, polarity: Some(polarity), ..LabelledTerm::default() });
             row.text.extend([term, pieces.next().unwrap_or_default()]);
         }
         row

@@ -1,8 +1,8 @@
 //! Trains every model from a folder of labelled data. The same files always give the same models.
 
 mod data;
-mod lessons;
 mod opinions;
+mod regression;
 mod score;
 mod treebank;
 
@@ -18,23 +18,21 @@ use betterstay_mining::{
     english::{Models, models::FILE_NAMES},
     text::{Key, Vocabulary},
 };
+use itertools::Itertools;
+use opinions::{Dataset, DatasetWeights};
+use score::MinerScore;
 
-use crate::training::{
-    opinions::{Dataset, Weights},
-    score::Score,
-};
-
-/// Each set in `train/`, and what its examples count for. MAMS marks every term, with or without an opinion.
-const SETS: [(&str, Weights); 6] = [
-    ("roast-hotels", Weights { terms: 1.0, polarity: 1.0 }),
-    ("snippext-hotels", Weights { terms: 1.0, polarity: 0.0 }),
-    ("dmaste-products", Weights { terms: 1.5, polarity: 1.0 }),
-    ("roast-phones", Weights { terms: 0.5, polarity: 1.0 }),
-    ("huliu-products", Weights { terms: 0.2, polarity: 1.0 }),
-    ("mams-restaurants", Weights { terms: 0.0, polarity: 0.3 }),
+/// Each set in `train/`, and the weights of its examples. MAMS marks every term, with or without an opinion.
+const SETS: [(&str, DatasetWeights); 6] = [
+    ("roast-hotels", DatasetWeights { terms: 1.0, polarity: 1.0 }),
+    ("snippext-hotels", DatasetWeights { terms: 1.0, polarity: 0.0 }),
+    ("dmaste-products", DatasetWeights { terms: 1.5, polarity: 1.0 }),
+    ("roast-phones", DatasetWeights { terms: 0.5, polarity: 1.0 }),
+    ("huliu-products", DatasetWeights { terms: 0.2, polarity: 1.0 }),
+    ("mams-restaurants", DatasetWeights { terms: 0.0, polarity: 0.3 }),
 ];
-const WRITTEN: Weights = Weights { terms: 3.0, polarity: 3.0 };
-const TAUGHT: Weights = Weights { terms: 0.5, polarity: 1.0 };
+const OWN_WEIGHTS: DatasetWeights = DatasetWeights { terms: 3.0, polarity: 3.0 };
+const DISTILLED_WEIGHTS: DatasetWeights = DatasetWeights { terms: 0.5, polarity: 1.0 };
 
 /// Rows in a held-out block of an opinion set, and of the treebank, whose documents are longer.
 const OPINION_BLOCK: usize = 20;
@@ -43,15 +41,15 @@ const TREEBANK_BLOCK: usize = 260;
 pub struct Sources {
     /// Holds `train/` and `lexicons/`.
     pub folder: PathBuf,
-    /// From `tools/cluster.py`.
+    /// Word clusters, from `crates/mining/tools/cluster.py`.
     pub clusters: Option<PathBuf>,
-    /// From `tools/teach.py`.
+    /// Sentences labelled by a transformer, from `crates/mining/tools/teach.py`.
     pub taught: Option<PathBuf>,
 }
 
 /// Which of the labelled opinions to learn from. The treebank's held-out part is never learned from.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Split {
+pub enum TrainingSplit {
     /// All of them.
     All,
     /// All but an eighth, which is used to measure the models.
@@ -64,39 +62,39 @@ pub struct Trained {
     pub report: Vec<String>,
 }
 
-pub fn train(sources: &Sources, split: Split) -> Result<Trained> {
+pub fn train(sources: &Sources, split: TrainingSplit) -> Result<Trained> {
     let folder = sources.folder.join("train");
 
-    let mut courses = vec![Dataset { rows: data::written(), weights: WRITTEN }];
-    let mut exams = Vec::new();
+    let mut datasets = vec![Dataset { rows: data::own_sentences(), weights: OWN_WEIGHTS }];
+    let mut test_sets = Vec::new();
     for (name, weights) in SETS {
         let mut rows = data::read_labelled(&folder.join(format!("{name}.jsonl.gz")))?;
-        if split == Split::HoldOut {
+        if split == TrainingSplit::HoldOut {
             let (kept, held_out) = data::hold_out(rows, OPINION_BLOCK);
             rows = kept;
-            exams.push((name, held_out));
+            test_sets.push((name, held_out));
         }
-        courses.push(Dataset { rows, weights });
+        datasets.push(Dataset { rows, weights });
     }
     if let Some(path) = &sources.taught {
-        courses.push(Dataset { rows: data::read_labelled(path)?, weights: TAUGHT });
+        datasets.push(Dataset { rows: data::read_labelled(path)?, weights: DISTILLED_WEIGHTS });
     }
 
     let mut vocabulary = base_vocabulary(sources)?;
-    let (trees, unseen_trees) = data::hold_out(treebank::read(&folder.join("ewt-pos.tsv.gz"))?, TREEBANK_BLOCK);
-    treebank::note_tags(&trees, &mut vocabulary);
-    let texts = courses.iter().flat_map(|course| &course.rows).map(|row| row.text.as_str());
-    treebank::settle_tags(texts, &treebank::fit(&trees, &vocabulary), &mut vocabulary);
-    let tags = treebank::fit(&trees, &vocabulary);
-    let accuracy = treebank::accuracy(&unseen_trees, &vocabulary, &tags);
+    let (sentences, test_sentences) = data::hold_out(treebank::read(&folder.join("ewt-pos.tsv.gz"))?, TREEBANK_BLOCK);
+    treebank::note_tags(&sentences, &mut vocabulary);
+    let texts = datasets.iter().flat_map(|dataset| &dataset.rows).map(|row| row.text.as_str());
+    treebank::fix_unambiguous_tags(texts, &treebank::fit(&sentences, &vocabulary), &mut vocabulary);
+    let tags = treebank::fit(&sentences, &vocabulary);
+    let accuracy = treebank::accuracy(&test_sentences, &vocabulary, &tags);
 
-    opinions::note_term_endings(&courses, &mut vocabulary);
+    opinions::note_term_endings(&datasets, &mut vocabulary);
     let domain = Arc::new(Domain::hotels());
-    let models = Arc::new(opinions::fit(&courses, &domain, vocabulary, tags));
+    let models = Arc::new(opinions::fit(&datasets, &domain, vocabulary, tags));
 
     let miner = Miner::with_models(domain, models.clone());
     let mut report = vec![format!("{:18}  accuracy {accuracy:.3}", "parts of speech")];
-    report.extend(exams.iter().map(|(name, rows)| format!("{name:18}{}", Score::of(&miner, rows))));
+    report.extend(test_sets.iter().map(|(name, rows)| format!("{name:18}{}", MinerScore::of(&miner, rows))));
     Ok(Trained { models, report })
 }
 
@@ -113,7 +111,7 @@ fn base_vocabulary(sources: &Sources) -> Result<Vocabulary> {
     let Some(path) = &sources.clusters else { return Ok(vocabulary) };
     for (line, number) in data::read_text(path)?.lines().zip(1..) {
         let parse = || {
-            let [word, broad, narrow] = line.split('\t').collect::<Vec<_>>().try_into().ok()?;
+            let (word, broad, narrow) = line.split('\t').collect_tuple()?;
             Some((word, broad.parse::<u8>().ok()?.checked_add(1)?, narrow.parse::<u16>().ok()?.checked_add(1)?))
         };
         let (word, broad, narrow) =

@@ -8,7 +8,7 @@ use super::data::Labelled;
 
 /// Counts over the praise and complaints that have a stated target.
 #[derive(Default)]
-pub struct Score {
+pub struct MinerScore {
     labelled: usize,
     found: usize,
     /// With the exact span, and the polarity if the label has one.
@@ -18,7 +18,7 @@ pub struct Score {
     complaint_overlaps: (usize, usize),
 }
 
-impl Score {
+impl MinerScore {
     pub fn of(miner: &Miner, rows: &[Labelled]) -> Self {
         let mut score = Self::default();
         for row in rows {
@@ -46,7 +46,7 @@ impl Score {
     }
 }
 
-impl fmt::Display for Score {
+impl fmt::Display for MinerScore {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let figures = [
             ("F1", (self.found + self.labelled, 2 * self.right)),

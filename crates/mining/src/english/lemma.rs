@@ -1,19 +1,19 @@
-//! The names that terms and nouns are counted under.
+//! Normalises nouns, terms and descriptors to the names that they are counted under.
 
 use std::ops::Range;
 
 use compact_str::CompactString;
 
 use crate::{
-    domain::LONGEST_NAME,
+    domain::MAX_NAME_BYTES,
     text::{Shape, Tag, Tagged, wordnet::noun_lemma},
 };
 
-/// A common noun's lemma. None for one that cannot be a name, such as a lone letter.
+/// A common noun's lemma. None if the word is unfit to be counted, as a lone letter is.
 pub fn of_noun(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
     let word = sentence.word(at);
     if !sentence.tokens[at].is_word()
-        || !(2..=LONGEST_NAME).contains(&word.len())
+        || !(2..=MAX_NAME_BYTES).contains(&word.len())
         || !word.starts_with(char::is_alphabetic)
     {
         return None;
@@ -22,13 +22,13 @@ pub fn of_noun(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
         return Some(noun_lemma(word).as_ref().into());
     }
     let lemma = CompactString::from(noun_lemma(&lower_case(word)));
-    (lemma.len() <= LONGEST_NAME && lemma.chars().all(char::is_alphanumeric)).then_some(lemma)
+    (lemma.len() <= MAX_NAME_BYTES && lemma.chars().all(char::is_alphanumeric)).then_some(lemma)
 }
 
 /// A name or an adjective, in lower case.
 pub fn of_descriptor(sentence: &Tagged<'_>, at: usize) -> Option<CompactString> {
     let word = matches!(sentence.tags[at], Tag::Name | Tag::Adjective).then(|| sentence.word(at))?;
-    let is_plain = (2..=LONGEST_NAME).contains(&word.len()) && word.chars().all(|c| c.is_alphabetic() || c == '-');
+    let is_plain = (2..=MAX_NAME_BYTES).contains(&word.len()) && word.chars().all(|c| c.is_alphabetic() || c == '-');
     is_plain.then(|| lower_case(word))
 }
 
@@ -54,7 +54,7 @@ pub fn of_term(sentence: &Tagged<'_>, term: Range<usize>) -> Option<CompactStrin
         }
         None => return None,
     }
-    (name.len() <= LONGEST_NAME).then_some(name)
+    (name.len() <= MAX_NAME_BYTES).then_some(name)
 }
 
 fn lower_case(word: &str) -> CompactString {

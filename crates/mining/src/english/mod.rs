@@ -1,27 +1,28 @@
-//! The miner for English: rules read each sentence, and small trained models weigh what the rules found.
+//! The miner for English: rules parse each sentence, and small trained models pick terms and polarities from the parse.
 //!
 //! The public modules are those that training needs.
 
+mod classifier;
 mod exclusion;
-mod findings;
 mod grave;
 mod lemma;
+mod mentions;
 pub mod models;
+pub mod parse;
 pub mod passage;
 pub mod polarity;
 mod quotable;
-pub mod reading;
+mod rules;
 pub mod terms;
-mod verdict;
 
+use classifier::{TermClassifier, TokenMention};
 use compact_str::CompactString;
-use findings::{Finder, Finding};
 pub use models::Models;
 use passage::Passage;
 
 use crate::{Analysis, Domain, Field, Mention, Noun, Sentence, lexicon::Sign, text::Tag};
 
-/// Adds to `analysis` what it finds in `passages`, which are in the order of [`Field::ALL`].
+/// Mines `passages`, which are in the order of [`Field::ALL`], into `analysis`.
 pub(crate) fn mine(models: &Models, domain: &Domain, passages: &[Passage<'_>], analysis: &mut Analysis) {
     let tokens: usize = passages.iter().map(|passage| passage.tokens.len()).sum();
     analysis.sentences.reserve(tokens / 12);
@@ -40,26 +41,27 @@ fn mine_field(models: &Models, domain: &Domain, field: Field, passage: &Passage<
         Field::Disliked => Sign::Complaint,
         Field::Title | Field::Text => Sign::Unsigned,
     };
-    let (mut findings, mut antecedent) = (Vec::new(), None);
-    passage.read(&models.tags, domain, |tagged, reading| {
+    let (mut found, mut antecedent) = (Vec::new(), None);
+    passage.parse_sentences(&models.tags, domain, |tagged, parse| {
         let (sentence, tokens, nouns_before) = (analysis.sentences.len() as u32, tagged.tokens, analysis.nouns.len());
         for (at, token) in tokens.iter().enumerate().filter(|&(at, _)| tagged.tags[at] == Tag::Noun) {
             let noun = |lemma| Noun { sentence, start: token.start, end: token.end, lemma };
             analysis.nouns.extend(lemma::of_noun(tagged, at).map(noun));
         }
         analysis.descriptors.extend((0..tokens.len()).filter_map(|at| lemma::of_descriptor(tagged, at)));
-        Finder { models, domain, sentence: tagged, reading, leaning, antecedent }.find(&mut findings);
-        antecedent = reading.opening_topic();
-        analysis.mentions.extend(findings.iter().map(|finding| Mention {
+        let classifier = TermClassifier { models, domain, sentence: tagged, parse, leaning, antecedent };
+        mentions::find(&classifier, &mut found);
+        antecedent = parse.opening_topic();
+        analysis.mentions.extend(found.iter().map(|mention| Mention {
             sentence,
-            start: tokens[finding.tokens.start].start,
-            end: tokens[finding.tokens.end - 1].end,
-            feature: finding.feature.clone(),
-            topic: topic_key(domain, finding),
-            polarity: finding.polarity,
-            clarity: quotable::clarity(finding, &findings, reading),
+            start: tokens[mention.tokens.start].start,
+            end: tokens[mention.tokens.end - 1].end,
+            feature: mention.feature.clone(),
+            topic: topic_key(domain, mention),
+            polarity: mention.polarity,
+            clarity: quotable::clarity(mention, &found, parse),
         }));
-        if !findings.is_empty() || analysis.nouns.len() > nouns_before {
+        if !found.is_empty() || analysis.nouns.len() > nouns_before {
             let (start, end) = (tokens[0].start, tokens[tokens.len() - 1].end);
             analysis.sentences.push(Sentence { field, start, end, readability: quotable::readability(tagged) });
         }
@@ -67,9 +69,9 @@ fn mine_field(models: &Models, domain: &Domain, field: Field, passage: &Passage<
 }
 
 /// In a domain with no topics, features stand in for them.
-fn topic_key(domain: &Domain, finding: &Finding) -> Option<CompactString> {
+fn topic_key(domain: &Domain, mention: &TokenMention) -> Option<CompactString> {
     match domain.topics() {
-        [] => finding.feature.clone().filter(|feature| !domain.is_general(feature)),
-        topics => finding.topic.map(|topic| topics[usize::from(topic)].key.clone()),
+        [] => mention.feature.clone().filter(|feature| !domain.is_general(feature)),
+        topics => mention.topic.map(|topic| topics[usize::from(topic)].key.clone()),
     }
 }

@@ -1,10 +1,10 @@
-//! One field's text, tokenised and looked up once, and walked a sentence at a time.
+//! One field's text, with its tokens and their vocabulary entries.
 
-use super::reading::Reading;
+use super::{parse::Parse, rules};
 use crate::{
     Domain,
     text::{
-        Entry, Linear, Tagged, Token, Vocabulary,
+        Linear, Tagged, Token, Vocabulary, WordEntry,
         language::WordTally,
         pos::{self, TAG_COUNT},
         sentences, tokenise,
@@ -14,7 +14,7 @@ use crate::{
 pub struct Passage<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<WordEntry>,
 }
 
 impl<'a> Passage<'a> {
@@ -23,9 +23,14 @@ impl<'a> Passage<'a> {
         Self { text, entries: vocabulary.entries(&tokens), tokens }
     }
 
-    /// Tags and reads each sentence that is in English.
-    pub fn read(&self, tagger: &Linear<TAG_COUNT>, domain: &Domain, mut visit: impl FnMut(&Tagged<'_>, &Reading<'_>)) {
-        let (mut tags, mut reading) = (Vec::new(), Reading::default());
+    /// Tags and parses each sentence that is in English, and passes it to `visit`.
+    pub fn parse_sentences(
+        &self,
+        tagger: &Linear<TAG_COUNT>,
+        domain: &Domain,
+        mut visit: impl FnMut(&Tagged<'_>, &Parse<'_>),
+    ) {
+        let (mut tags, mut parse) = (Vec::new(), Parse::default());
         for range in sentences(&self.tokens) {
             let (tokens, entries) = (&self.tokens[range.clone()], &self.entries[range]);
             if entries.iter().any(|entry| !entry.is_known) && WordTally::default().add(tokens, entries).is_foreign() {
@@ -34,8 +39,8 @@ impl<'a> Passage<'a> {
             let untagged = Tagged { text: self.text, tokens, entries, tags: &[] };
             pos::tag(tagger, untagged, &mut tags);
             let sentence = Tagged { tags: &tags, ..untagged };
-            reading.read(&sentence, domain);
-            visit(&sentence, &reading);
+            rules::apply(&mut parse, &sentence, domain);
+            visit(&sentence, &parse);
         }
     }
 }

@@ -1,24 +1,24 @@
 //! How well a sentence would serve as a quote.
 
 use super::{
-    findings::Finding,
-    reading::{Mood, Reading},
+    classifier::TokenMention,
+    parse::{Mood, Parse},
 };
 use crate::{
     Polarity,
     lexicon::{Force, Sign},
-    text::{Shape, Tag, Tagged, Words},
+    text::{Shape, Tag, Tagged, WordSet},
 };
 
-const LONGEST_QUOTE: usize = 350;
-/// Below this, too many quotes are wrong for showing one to be better than showing none.
+const MAX_QUOTE_CHARS: usize = 350;
+/// Below this clarity, quotes are wrong so often that it is better to show none.
 const MIN_CLARITY: f32 = 0.2;
 /// Digits in a row, give or take spaces and dashes, that make a phone number.
 const PHONE_DIGITS: usize = 7;
 const DATE_DIGITS: usize = 8;
 
-/// Openings that lean on the sentence before.
-const LEANING_OPENERS: Words = Words::of(
+/// First words that make a sentence depend on the one before.
+const DEPENDENT_OPENERS: WordSet = WordSet::of(
     "it they he she this that these those but and so also however which then or because plus though although \
      otherwise anyway again yet its their his her besides both",
 );
@@ -42,7 +42,7 @@ pub fn readability(sentence: &Tagged<'_>) -> u8 {
             Shape::Number | Shape::Break => {}
         }
     }
-    if length > LONGEST_QUOTE {
+    if length > MAX_QUOTE_CHARS {
         return 0;
     }
     let has_verb = sentence.tags.iter().any(|tag| matches!(tag, Tag::Verb | Tag::Auxiliary));
@@ -54,7 +54,7 @@ pub fn readability(sentence: &Tagged<'_>) -> u8 {
         (!last.is(".") && !last.is("!"), 12),
         (last.is("?"), 25),
         (last.shape == Shape::Mark && last.end - last.start > 1, 6),
-        (LEANING_OPENERS.has(first) && sentence.tag(1) != Tag::Noun, 18),
+        (DEPENDENT_OPENERS.has(first) && sentence.tag(1) != Tag::Noun, 18),
         (!has_verb, 6),
         (brackets != 0, 15),
         (capitalised > 2 && capitalised * 3 > tokens.len(), 18),
@@ -67,7 +67,7 @@ fn holds_markup(mark: &str) -> bool {
     mark.contains(['<', '>', '{', '}', '@', '\u{fffd}']) && mark != "@" || mark.starts_with('&') && mark.ends_with(';')
 }
 
-/// Whether the text starts with one.
+/// Whether the text starts with a phone number, as opposed to a date.
 fn holds_phone_number(text: &str) -> bool {
     let run =
         &text[..text.bytes().take(40).take_while(|byte| byte.is_ascii_digit() || b" -.()".contains(byte)).count()];
@@ -76,24 +76,24 @@ fn holds_phone_number(text: &str) -> bool {
     digits > DATE_DIGITS || digits >= PHONE_DIGITS && !run.split(|c: char| !c.is_ascii_digit()).any(is_year)
 }
 
-/// From 0 to 100: how sure the finding is, less whatever in the sentence would muddle it for a reader.
-pub fn clarity(finding: &Finding, all: &[Finding], reading: &Reading<'_>) -> u8 {
-    let against = match finding.polarity {
+/// From 0 to 100: the mention's confidence, reduced for anything else in the sentence that could confuse a reader.
+pub fn clarity(mention: &TokenMention, all: &[TokenMention], parse: &Parse<'_>) -> u8 {
+    let against = match mention.polarity {
         Polarity::Positive => Sign::Complaint,
         Polarity::Negative => Sign::Praise,
         Polarity::Neutral => return 1,
     };
-    let is_opposed = |other: &&Finding| other.polarity != Polarity::Neutral && other.polarity != finding.polarity;
-    let other_topics = all.iter().filter(|other| other.polarity != Polarity::Neutral && other.topic != finding.topic);
+    let is_opposed = |other: &&TokenMention| other.polarity != Polarity::Neutral && other.polarity != mention.polarity;
+    let other_topics = all.iter().filter(|other| other.polarity != Polarity::Neutral && other.topic != mention.topic);
     let doubts = [
-        (all.iter().filter(is_opposed).any(|other| other.topic == finding.topic), 0.5),
+        (all.iter().filter(is_opposed).any(|other| other.topic == mention.topic), 0.5),
         (all.iter().any(|other| is_opposed(&other)), 0.75),
-        (reading.opinions.iter().any(|opinion| opinion.sign == against && opinion.force > Force::Mild), 0.8),
-        (reading.opinions.iter().any(|opinion| opinion.sign == against), 0.9),
-        (reading.places.iter().any(|place| place.mood != Mood::Asserted), 0.75),
-        (reading.places.last().is_some_and(|place| place.part > 0), 0.9),
-        (true, 0.93_f32.powi(other_topics.filter(|other| other.sureness > 0.0).count() as i32)),
+        (parse.opinions.iter().any(|opinion| opinion.sign == against && opinion.force > Force::Mild), 0.8),
+        (parse.opinions.iter().any(|opinion| opinion.sign == against), 0.9),
+        (parse.states.iter().any(|state| state.mood != Mood::Asserted), 0.75),
+        (parse.states.last().is_some_and(|state| state.part > 0), 0.9),
+        (true, 0.93_f32.powi(other_topics.filter(|other| other.confidence > 0.0).count() as i32)),
     ];
-    let clarity = doubts.iter().filter(|(applies, _)| *applies).fold(finding.sureness, |left, (_, kept)| left * kept);
+    let clarity = doubts.iter().filter(|(applies, _)| *applies).fold(mention.confidence, |left, (_, kept)| left * kept);
     if clarity < MIN_CLARITY { 0 } else { (clarity * 100.0) as u8 }
 }

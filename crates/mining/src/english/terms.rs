@@ -1,48 +1,48 @@
-//! The term tagger: one decision says whether a word ends a term, and another how far back the term reaches.
+//! The term tagger. One model decides whether a word ends a term, and another how far back the term extends.
 
 use std::ops::Range;
 
 use super::{
     Models,
-    reading::{Opinion, Reading},
+    parse::{OpinionSpan, Parse},
 };
 use crate::{
     lexicon::Sign,
     text::{EndsTerms, Features, Key, Shape, Tag, Tagged, chances},
 };
 
-const LONGEST_TERM: usize = 5;
+const MAX_TERM_TOKENS: usize = 5;
 
 /// Whether a word is worth asking the tagger about. Most are not, and asking is most of what mining costs.
 #[inline]
-pub fn could_end_term(sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize) -> bool {
-    let place = &reading.places[at];
-    let is_noun = place.is_noun || sentence.tags[at] == Tag::Noun;
-    let is_judged = || reading.opinions_of(at).next().is_some();
+pub fn could_end_term(sentence: &Tagged<'_>, parse: &Parse<'_>, at: usize) -> bool {
+    let state = &parse.states[at];
+    let is_noun = state.is_noun || sentence.tags[at] == Tag::Noun;
+    let is_judged = || parse.opinions_of(at).next().is_some();
     let is_likely = match sentence.entries[at].ends_terms {
-        EndsTerms::Often => is_noun || sentence.tags[at] == Tag::Verb || place.thing.is_some() || is_judged(),
+        EndsTerms::Often => is_noun || sentence.tags[at] == Tag::Verb || state.term.is_some() || is_judged(),
         _ if !is_noun => false,
-        _ if place.thing.is_some() => true,
-        EndsTerms::AsNoun => place.list.is_some() || is_judged(),
+        _ if state.term.is_some() => true,
+        EndsTerms::AsNoun => state.list.is_some() || is_judged(),
         EndsTerms::WhenJudged => is_judged(),
         EndsTerms::Never => false,
     };
-    is_likely && sentence.tokens[at].is_word() && !reading.places.get(at + 1).is_some_and(|next| next.continues_thing)
+    is_likely && sentence.tokens[at].is_word() && !parse.continues_term(at + 1)
 }
 
 /// The tokens of the term that ends at `head`, and the chance that they are the right ones.
-pub fn extent(models: &Models, sentence: &Tagged<'_>, reading: &Reading<'_>, head: usize) -> (Range<usize>, f32) {
-    let (mut start, mut sureness) = (head, 1.0);
-    while start > 0 && head - start + 1 < LONGEST_TERM {
-        let is_apart = reading.places[start - 1].clause != reading.places[head].clause
+pub fn extent(models: &Models, sentence: &Tagged<'_>, parse: &Parse<'_>, head: usize) -> (Range<usize>, f32) {
+    let (mut start, mut confidence) = (head, 1.0);
+    while start > 0 && head - start + 1 < MAX_TERM_TOKENS {
+        let is_apart = parse.states[start - 1].clause != parse.states[head].clause
             || sentence.tags[start - 1] == Tag::Determiner && sentence.tokens[start - 1].shape != Shape::Lower;
         if is_apart || matches!(sentence.tokens[start - 1].shape, Shape::Link | Shape::Break) {
             break;
         }
         let [joins] =
-            chances(models.joins.logits(|features| describe_join(sentence, reading, start - 1, head, features)));
-        sureness *= joins.max(1.0 - joins);
-        if joins < 0.5 && !reading.places[start].continues_thing {
+            chances(models.joins.logits(|features| describe_join(sentence, parse, start - 1, head, features)));
+        confidence *= joins.max(1.0 - joins);
+        if joins < 0.5 && !parse.states[start].continues_term {
             break;
         }
         start -= 1;
@@ -53,16 +53,16 @@ pub fn extent(models: &Models, sentence: &Tagged<'_>, reading: &Reading<'_>, hea
             Tag::Punctuation | Tag::Conjunction | Tag::Determiner | Tag::Preposition | Tag::Particle | Tag::Symbol
         )
     };
-    ((start..head).find(|&at| !is_loose(at)).unwrap_or(head)..head + 1, sureness)
+    ((start..head).find(|&at| !is_loose(at)).unwrap_or(head)..head + 1, confidence)
 }
 
-/// Distances beyond the first few differ little.
+/// Groups distances, since exact ones matter only close by.
 pub fn bucket(distance: usize) -> usize {
     [0, 1, 2, 3, 4, 4, 5, 5, 5].get(distance).copied().unwrap_or(6)
 }
 
 /// How far an opinion is from a word, and on which side.
-pub fn offset(opinion: &Opinion, at: usize) -> usize {
+pub fn offset(opinion: &OpinionSpan, at: usize) -> usize {
     match opinion.tokens.start.checked_sub(at) {
         Some(ahead) => bucket(ahead),
         None => 8 + bucket((at + 1).saturating_sub(opinion.tokens.end)),
@@ -70,15 +70,15 @@ pub fn offset(opinion: &Opinion, at: usize) -> usize {
 }
 
 #[inline(always)]
-pub fn describe_end(sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize, features: &mut impl Features) {
-    let (word, entry, place) = (sentence.key(at), sentence.entries[at], &reading.places[at]);
+pub fn describe_end(sentence: &Tagged<'_>, parse: &Parse<'_>, at: usize, features: &mut impl Features) {
+    let (word, entry, state) = (sentence.key(at), sentence.entries[at], &parse.states[at]);
     let (broad, narrow) = (Key(entry.broad_cluster.into()), Key(entry.narrow_cluster.into()));
     let back = |steps: usize| at.wrapping_sub(steps);
     let tags =
         |positions: [usize; 3]| positions.iter().fold(Key::EMPTY, |key, &at| key.with(sentence.tag(at) as usize));
     let cluster = |at: usize| Key(sentence.entry(at).narrow_cluster.into());
-    // Before "the breakfast room", not before "room".
-    let first = (0..at).rev().take_while(|&at| reading.places[at].is_noun).last().unwrap_or(at);
+    // Context is taken from before the whole compound: before "breakfast room", not before "room".
+    let first = (0..at).rev().take_while(|&at| parse.states[at].is_noun).last().unwrap_or(at);
     let (before, second_before) = (first.wrapping_sub(1), first.wrapping_sub(2));
 
     features.put("word", word);
@@ -106,25 +106,25 @@ pub fn describe_end(sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize, fea
     features.put("tags after", tags([at + 1, at + 2, at + 3]));
     features.put("opening", sentence.key(0).with(bucket(first)));
     features.put("length", Key(bucket(sentence.tokens.len() / 4) as u64).with(bucket(first)));
-    let role = usize::from(place.list.is_some()) + usize::from(place.list.is_some_and(|list| usize::from(list) != at));
-    features.put("role", Key(role as u64).with(place.mood as usize).with(place.is_reversed.into()));
+    let role = usize::from(state.list.is_some()) + usize::from(state.list.is_some_and(|list| usize::from(list) != at));
+    features.put("role", Key(role as u64).with(state.mood as usize).with(state.is_reversed.into()));
 
     let mut strongest = 0;
-    for opinion in reading.opinions.iter().filter(|opinion| opinion.sign != Sign::Unsigned) {
+    for opinion in parse.opinions.iter().filter(|opinion| opinion.sign != Sign::Unsigned) {
         let kind = Key(opinion.sign as u64).with(opinion.force as usize);
-        if reading.is_said_of(opinion, at) {
+        if parse.is_said_of(opinion, at) {
             let link = Key(opinion.link as u64).with((opinion.target == Some(at)).into());
             strongest = strongest.max(1 + opinion.force as usize);
             features.put("its opinion", opinion.phrase);
-            features.put("its link", kind.then(link).with(opinion.twist as usize));
+            features.put("its link", kind.then(link).with(opinion.shift as usize));
             features.put("its distance", link.with(offset(opinion, at)));
         } else {
-            let is_near = reading.places[opinion.tokens.start].clause == place.clause;
+            let is_near = parse.states[opinion.tokens.start].clause == state.clause;
             let other = kind.with(is_near.into()).with(opinion.target.is_some().into());
             features.put("other opinion", other.with(offset(opinion, at)));
         }
     }
-    features.put("judged", Key(strongest as u64).with(reading.opinions.len().min(3)));
+    features.put("judged", Key(strongest as u64).with(parse.opinions.len().min(3)));
     features.put("word, judged", word.with(strongest));
     features.put("broad, judged", broad.with(strongest));
     let governor =
@@ -133,22 +133,16 @@ pub fn describe_end(sentence: &Tagged<'_>, reading: &Reading<'_>, at: usize, fea
     features.put("governor, judged", sentence.key(governor).with(strongest));
     features.put("word, governor", word.with(sentence.tag(governor) as usize).with(sentence.tag(at + 1) as usize));
     let is_repeated = sentence.tokens[..at].iter().any(|earlier| earlier.key == word);
-    let nouns_before = reading.places[..first].iter().filter(|place| place.list.is_some()).count();
+    let nouns_before = parse.states[..first].iter().filter(|state| state.list.is_some()).count();
     features.put("rank", Key(nouns_before.min(3) as u64).with(strongest).with(is_repeated.into()));
 }
 
 /// Whether the word at `at` belongs to the term that runs from just after it to `head`.
 #[inline(always)]
-pub fn describe_join(
-    sentence: &Tagged<'_>,
-    reading: &Reading<'_>,
-    at: usize,
-    head: usize,
-    features: &mut impl Features,
-) {
+pub fn describe_join(sentence: &Tagged<'_>, parse: &Parse<'_>, at: usize, head: usize, features: &mut impl Features) {
     let (word, entry, before) = (sentence.key(at), sentence.entries[at], at.wrapping_sub(1));
     let tag = |at: usize| sentence.tag(at) as usize;
-    let is_cue = reading.places[at].is_cue;
+    let is_cue = parse.states[at].is_cue;
     features.put("word", word);
     features.put("narrow", Key(entry.narrow_cluster.into()));
     features.put("pair", word.then(sentence.key(at + 1)));

@@ -1,6 +1,6 @@
 //! Grave complaints count only when the writer says that they happened.
 
-use super::{HOTELS, check, text, verdicts};
+use super::{HOTELS, check, signed_topics, text};
 
 #[test]
 fn a_report_also_counts_against_its_ordinary_topic() {
@@ -38,8 +38,8 @@ fn denials_fears_hearsay_and_figures_of_speech_do_not() {
         "Luckily non of us got sick with a stomach virus.",
         "I am not a fan of mouldy cheese.",
     ] {
-        let found = verdicts(&HOTELS.analyze(&text(words)));
-        let is_grave = |verdict: &String| HOTELS.domain().topic(&verdict[1..]).is_some_and(|topic| topic.grave);
+        let found = signed_topics(&HOTELS.analyze(&text(words)));
+        let is_grave = |signed: &String| HOTELS.domain().topic(&signed[1..]).is_some_and(|topic| topic.grave);
         assert!(!found.iter().any(is_grave), "{words} {found:?}");
     }
 }
@@ -64,14 +64,14 @@ fn what_happened_elsewhere_or_not_at_all_is_no_complaint() {
         "No mould, no smell.",
         "We did not expect to find cockroaches, and there were none.",
     ] {
-        let found = verdicts(&HOTELS.analyze(&text(words)));
-        assert!(!found.iter().any(|verdict| verdict.starts_with('-')), "{words} {found:?}");
+        let found = signed_topics(&HOTELS.analyze(&text(words)));
+        assert!(!found.iter().any(|signed| signed.starts_with('-')), "{words} {found:?}");
     }
 }
 
 #[test]
 fn a_report_counts_whatever_leads_up_to_it() {
-    for (words, verdict) in [
+    for (words, signed) in [
         ("I would not stay again because of the bed bugs.", "-bed_bugs"),
         ("I would not recommend it due to the mould.", "-mould"),
         ("We would never return after finding cockroaches.", "-pests"),
@@ -83,7 +83,7 @@ fn a_report_counts_whatever_leads_up_to_it() {
         ("Bed bugs forced us to stay at another hotel.", "-bed_bugs"),
         ("We found cockroaches and spent the night in another hotel.", "-pests"),
     ] {
-        let found = verdicts(&HOTELS.analyze(&text(words)));
-        assert!(found.contains(verdict), "{words} {found:?}");
+        let found = signed_topics(&HOTELS.analyze(&text(words)));
+        assert!(found.contains(signed), "{words} {found:?}");
     }
 }

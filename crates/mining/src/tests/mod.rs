@@ -22,7 +22,7 @@ fn text(text: &str) -> ReviewText {
 }
 
 /// The topics that are praised or faulted, as `+topic` and `-topic`.
-fn verdicts(analysis: &Analysis) -> BTreeSet<String> {
+fn signed_topics(analysis: &Analysis) -> BTreeSet<String> {
     let signed = analysis.mentions.iter().filter_map(|mention| match (mention.polarity, &mention.topic) {
         (Polarity::Positive, Some(topic)) => Some(format!("+{topic}")),
         (Polarity::Negative, Some(topic)) => Some(format!("-{topic}")),
@@ -31,13 +31,13 @@ fn verdicts(analysis: &Analysis) -> BTreeSet<String> {
     signed.collect()
 }
 
-/// Checks lines of `text => verdicts`, and reports every one that is wrong.
+/// Checks lines of `text => +topic -topic`, and reports every one that is wrong.
 #[track_caller]
 fn check_with(miner: &Miner, review: fn(&str) -> ReviewText, cases: &str) {
     let faults: Vec<_> = (cases.trim().lines())
         .filter_map(|case| {
             let (words, expected) = case.trim().split_once(" =>").expect("each case has an arrow");
-            let found = verdicts(&miner.analyze(&review(words)));
+            let found = signed_topics(&miner.analyze(&review(words)));
             (found != expected.split_whitespace().map(String::from).collect()).then(|| format!("{case}, not {found:?}"))
         })
         .collect();

@@ -2,32 +2,16 @@
 
 use super::{Key, Shape, Token};
 
-/// Each verb as it stands before "n't", and in full.
-const NEGATED_VERBS: [(&str, &str); 18] = [
-    ("was", "was"),
-    ("did", "did"),
-    ("do", "do"),
-    ("does", "does"),
-    ("is", "is"),
-    ("are", "are"),
-    ("were", "were"),
-    ("could", "could"),
-    ("would", "would"),
-    ("should", "should"),
-    ("has", "has"),
-    ("have", "have"),
-    ("had", "had"),
-    ("must", "must"),
-    ("need", "need"),
-    ("ca", "can"),
-    ("wo", "will"),
-    ("ai", "is"),
-];
+/// The verbs that take "n't" unchanged.
+const REGULAR_VERBS: [&str; 15] =
+    ["was", "did", "do", "does", "is", "are", "were", "could", "would", "should", "has", "have", "had", "must", "need"];
+/// The other verbs that take "n't": each one's stem, and its full form.
+const IRREGULAR_VERBS: [(&str, &str); 3] = [("ca", "can"), ("wo", "will"), ("ai", "is")];
 const ENDINGS: [(&str, &str); 6] =
     [("s", "'s"), ("d", "would"), ("m", "am"), ("re", "are"), ("ve", "have"), ("ll", "will")];
 
-/// Called when the last token is a word that could end a contraction.
-pub(super) fn mend(text: &str, tokens: &mut Vec<Token>) {
+/// If the last token ends a contraction, rewrites the contraction's tokens as the words that it stands for.
+pub(super) fn normalise(text: &str, tokens: &mut Vec<Token>) {
     let Some((&last, before)) = tokens.split_last() else { return };
     let word = &text.as_bytes()[last.bytes()];
     let apostrophes = usize::from(before.last().is_some_and(|token| token.is("'")));
@@ -56,10 +40,11 @@ pub(super) fn mend(text: &str, tokens: &mut Vec<Token>) {
 }
 
 fn full_verb(stem: &[u8]) -> Option<Key> {
-    NEGATED_VERBS.iter().find(|(short, _)| short.as_bytes().eq_ignore_ascii_case(stem)).map(|(_, full)| Key::of(full))
+    let mut verbs = REGULAR_VERBS.iter().map(|&verb| (verb, verb)).chain(IRREGULAR_VERBS);
+    verbs.find(|(short, _)| short.as_bytes().eq_ignore_ascii_case(stem)).map(|(_, full)| Key::of(full))
 }
 
-/// Makes the tokens from `first` on into a verb and "not", if `stem` is such a verb.
+/// Replaces the tokens from `first` on with a verb and "not", if `stem` is a verb that takes "n't".
 fn split_negation(tokens: &mut Vec<Token>, first: usize, stem: &[u8]) {
     let Some(key) = full_verb(stem) else { return };
     let verb = Token { key, end: tokens[first].start + stem.len() as u32, ..tokens[first] };

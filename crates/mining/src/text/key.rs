@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-/// The hash of a word in lower case. Trained models depend on this recipe.
+/// The hash of a word in lower case. Changing the hash function invalidates the trained models.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key(pub u64);
 
@@ -37,13 +37,13 @@ impl Key {
         Self((self.0 ^ byte as u64).wrapping_mul(0x0100_0000_01b3))
     }
 
-    /// The key of this and then `next`.
+    /// Combines two keys. The order matters.
     #[inline(always)]
     pub const fn then(self, next: Self) -> Self {
         Self((self.0.rotate_left(23) ^ next.0).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 
-    /// The key of this and a small number, such as a class or a distance.
+    /// Combines a key with a small number, such as a class or a distance.
     #[inline(always)]
     pub const fn with(self, number: usize) -> Self {
         self.then(Self(number as u64))

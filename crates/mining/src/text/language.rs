@@ -1,18 +1,18 @@
-//! Which language a review is in. The vocabulary settles most cases, and is surer than n-grams on short text.
+//! Detects a review's language. Counting known English words settles most cases, and beats n-grams on short text.
 
 use compact_str::CompactString;
 use whichlang::Lang;
 
-use super::{Entry, Shape, Token, Words};
+use super::{Shape, Token, WordEntry, WordSet};
 
 pub const ENGLISH: &str = "en";
 pub const UNDETERMINED: &str = "und";
 
 /// With fewer words, n-grams cannot tell one language in the Latin alphabet from another.
-const FEWEST_WORDS: u32 = 4;
+const MIN_WORDS: u32 = 4;
 
-/// Words that English reviews hold, but that are as much at home in other languages.
-const SHARED: Words = Words::of(
+/// Words that are common both in English reviews and in other languages, and so count for neither.
+const SHARED: WordSet = WordSet::of(
     "hotel restaurant a no me in la le de el en al del con y e o un es se si da di die das der den des du il les los \
      las par per pas son com super personal service wifi ok bar pool parking central ideal metro buffet top terrible \
      horrible excellent bon bien gut tres grande bella bueno una",
@@ -27,7 +27,7 @@ pub struct WordTally {
 }
 
 impl WordTally {
-    pub fn add(mut self, tokens: &[Token], entries: &[Entry]) -> Self {
+    pub fn add(mut self, tokens: &[Token], entries: &[WordEntry]) -> Self {
         for (at, (token, entry)) in tokens.iter().zip(entries).enumerate().filter(|(_, (token, _))| token.is_word()) {
             let could_be_name = token.shape == Shape::Capitalised && at > 0;
             match entry.is_known {
@@ -40,7 +40,7 @@ impl WordTally {
         self
     }
 
-    /// Whether too many words are unknown for them to be slips of typing.
+    /// Whether there are too many unknown words to explain as typos.
     pub fn is_foreign(self) -> bool {
         self.foreign > self.english.max(1) || self.foreign > 0 && self.english == 0 && self.shared <= self.foreign
     }
@@ -56,10 +56,10 @@ impl WordTally {
             return ENGLISH;
         }
         match whichlang::detect_language(sample) {
-            // It knows sixteen languages, and takes some of the rest for English.
+            // `whichlang` knows only sixteen languages, and mistakes some others for English.
             Lang::Eng if self.foreign > 2 * self.english + 1 => UNDETERMINED,
             Lang::Eng => ENGLISH,
-            _ if words < FEWEST_WORDS && sample.bytes().any(|byte| byte.is_ascii_alphabetic()) => UNDETERMINED,
+            _ if words < MIN_WORDS && sample.bytes().any(|byte| byte.is_ascii_alphabetic()) => UNDETERMINED,
             lang => code(lang),
         }
     }

@@ -1,11 +1,11 @@
-//! A linear model over hashed features: the one kind of model that tags words and judges terms.
+//! A linear model over hashed features. The part-of-speech tagger, term tagger and polarity classifier all use it.
 
 use super::Key;
 
-/// Stored weights are whole numbers of this part of a logit.
+/// Weights are quantised to bytes, with this many steps to a logit.
 const STEPS_PER_LOGIT: f32 = 24.0;
 
-/// `N` scores from a table of weights whose length is a power of two.
+/// Scores `N` classes. Each feature hashes to one row of weights, and the number of rows is a power of two.
 pub struct Linear<const N: usize> {
     rows: Vec<[i8; N]>,
 }
@@ -14,7 +14,7 @@ pub struct Linear<const N: usize> {
 pub trait Features {
     fn add(&mut self, feature: Key);
 
-    /// Adds a value, under a name that keeps it apart from the same value in another role.
+    /// Adds a feature. `name` tells apart the same value in different roles, such as word before and word after.
     #[inline(always)]
     fn put(&mut self, name: &str, value: Key) {
         self.add(Key::of(name).then(value));
@@ -64,13 +64,13 @@ impl<const N: usize> Linear<N> {
 
     /// The class with the highest score.
     pub fn best(&self, describe: impl FnOnce(&mut Sum<'_, N>)) -> usize {
-        // The class rides in the low bits, so finding the best takes no branch.
+        // Packing the class into the low bits lets `max` find it without a branch.
         let ranked = self.steps(describe).into_iter().zip(0..).map(|(steps, class)| i32::from(steps) << 8 | class);
         (ranked.max().unwrap_or(0) & 0xff) as usize
     }
 }
 
-/// Each class's chance. A single logit is that of a yes against a no.
+/// Softmax, or the logistic function when there is only one logit.
 pub fn chances<const N: usize>(logits: [f32; N]) -> [f32; N] {
     if N == 1 {
         return logits.map(|logit| 1.0 / (1.0 + (-logit).exp()));

@@ -4,13 +4,13 @@ use super::{Key, KeyMap, Token, tokenise};
 
 /// The most spellings that one pattern may stand for.
 const MAX_SPELLINGS: usize = 5000;
-const LONGEST_PHRASE: usize = 12;
+const MAX_PHRASE_WORDS: usize = 12;
 const FILTER_WORDS: usize = 4096;
 
 #[derive(Debug)]
 pub struct Phrases<T> {
     nodes: KeyMap<Node<T>>,
-    /// A bit for each node, small enough to stay in the cache and turn most words away.
+    /// A Bloom filter over `nodes`. It fits in the CPU cache, and rejects most words without a hash look-up.
     filter: Box<[u64; FILTER_WORDS]>,
 }
 
@@ -30,28 +30,23 @@ impl<T> Default for Phrases<T> {
 impl<T> Phrases<T> {
     /// The meaning of a phrase, to be set or changed. Hyphens count as spaces.
     pub fn entry(&mut self, phrase: &str) -> &mut Option<T> {
-        let mut path = None;
-        for token in tokenise(phrase).iter().filter(|token| !token.is("-")) {
-            path = Some(match path {
-                None => token.key,
-                Some(path) => {
-                    self.node(path).continues = true;
-                    Key::then(path, token.key)
-                }
-            });
-        }
+        let keys = tokenise(phrase).into_iter().filter(|token| !token.is("-")).map(|token| token.key);
+        let path = keys.reduce(|path, key| {
+            self.node(path).continues = true;
+            path.then(key)
+        });
         &mut self.node(path.unwrap_or_default()).meaning
     }
 
     fn node(&mut self, path: Key) -> &mut Node<T> {
-        let (word, bit) = filter_place(path);
+        let (word, bit) = filter_bit(path);
         self.filter[word] |= bit;
         self.nodes.entry(path).or_insert(Node { meaning: None, continues: false })
     }
 
     #[inline(always)]
     fn get(&self, path: Key) -> Option<&Node<T>> {
-        let (word, bit) = filter_place(path);
+        let (word, bit) = filter_bit(path);
         if self.filter[word] & bit == 0 { None } else { self.nodes.get(&path) }
     }
 
@@ -77,17 +72,17 @@ impl<T> Phrases<T> {
     }
 }
 
-fn filter_place(path: Key) -> (usize, u64) {
+fn filter_bit(path: Key) -> (usize, u64) {
     ((path.0 >> 40) as usize % FILTER_WORDS, 1 << (path.0 % 64))
 }
 
-/// Every phrase that a pattern stands for: `a|b` is either word, and `a?` may be left out. `_` joins words into one
-/// choice. None if it is empty, or stands for too much.
+/// Every phrase that a pattern stands for: `a|b` is either word, `a?` is optional, and `_` joins words into one choice.
+/// None if a phrase would be empty or too long, or if there would be too many.
 pub fn spellings(pattern: &str) -> Option<Vec<String>> {
     let mut phrases = vec![String::new()];
     for (at, slot) in pattern.split_whitespace().enumerate() {
         let choices = slot.trim_end_matches('?').split('|').chain(slot.ends_with('?').then_some(""));
-        if at >= LONGEST_PHRASE || phrases.len() * choices.clone().count() > MAX_SPELLINGS {
+        if at >= MAX_PHRASE_WORDS || phrases.len() * choices.clone().count() > MAX_SPELLINGS {
             return None;
         }
         let extend = |phrase: &String, choice: &str| format!("{phrase} {}", choice.replace('_', " ")).trim().to_owned();

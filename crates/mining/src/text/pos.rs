@@ -1,6 +1,6 @@
 //! Parts of speech, from a greedy left-to-right tagger that skips unambiguous words.
 
-use super::{Entry, Features, Key, Linear, Token};
+use super::{Features, Key, Linear, Token, WordEntry};
 
 pub const TAG_COUNT: usize = 16;
 
@@ -52,17 +52,17 @@ impl Tag {
 pub struct Tagged<'a> {
     pub text: &'a str,
     pub tokens: &'a [Token],
-    pub entries: &'a [Entry],
+    pub entries: &'a [WordEntry],
     pub tags: &'a [Tag],
 }
 
-/// These take any index, so that features can look past either end of the sentence.
+/// These methods accept an index that is out of range, so that features can look past either end of the sentence.
 impl<'a> Tagged<'a> {
     pub fn key(&self, at: usize) -> Key {
         self.tokens.get(at).map_or(Key::EMPTY, |token| token.key)
     }
 
-    pub fn entry(&self, at: usize) -> Entry {
+    pub fn entry(&self, at: usize) -> WordEntry {
         self.entries.get(at).copied().unwrap_or_default()
     }
 
@@ -78,7 +78,7 @@ impl<'a> Tagged<'a> {
         self.key(at) == Key::of(word)
     }
 
-    pub fn is_in(&self, at: usize, words: &super::Words) -> bool {
+    pub fn is_in(&self, at: usize, words: &super::WordSet) -> bool {
         self.tokens.get(at).is_some_and(|token| words.has(token))
     }
 

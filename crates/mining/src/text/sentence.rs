@@ -1,30 +1,30 @@
-//! Tokens to sentences, including text with no punctuation or no space after its full stops.
+//! Splits tokens into sentences, even in text with no punctuation or no space after its full stops.
 
 use std::ops::Range;
 
-use super::{Shape, Token, Words};
+use super::{Shape, Token, WordSet};
 
-/// A longer run of tokens is cut at its likeliest seam, which also bounds the work that one sentence can cause.
-const LONGEST: usize = 60;
-const SHORTEST_PIECE: usize = 6;
+/// A longer sentence is cut at the likeliest clause boundary, which also bounds the work for one sentence.
+const MAX_TOKENS: usize = 60;
+const MIN_PIECE_TOKENS: usize = 6;
 
-const ABBREVIATIONS: Words = Words::of("mr mrs ms dr st ave blvd rd approx vs mt ft sq incl esp sr jr");
+const ABBREVIATIONS: WordSet = WordSet::of("mr mrs ms dr st ave blvd rd approx vs mt ft sq incl esp sr jr");
 /// Words that, with a capital, start a sentence even when no full stop came before.
-const OPENERS: Words = Words::of(
+const OPENERS: WordSet = WordSet::of(
     "the we our my this it there they very also however but when if after no not stayed just would everything \
     overall had only staff rooms breakfast location lovely friendly having what although loved",
 );
 /// Words that no sentence ends with, as in "we stayed at The Grand".
-const DANGLERS: Words = Words::of(
+const NON_FINAL: WordSet = WordSet::of(
     "at to of in the and from for a with on by called is was as or that near like see than but were are recommend \
     chose booked loved about worth our my their speak spoke",
 );
-/// "I stayed" opens many reviews straight after their title, but not in "the hotel I stayed in".
-const NARRATIVE_VERBS: Words = Words::of("stayed recently spent travelled traveled visited");
-const NARRATED: Words =
-    Words::of("hotel hotels place room time year week night when where which so because wife husband");
-const SUBJECTS: Words = Words::of("the we i it there they our my");
-const CONNECTIVES: Words = Words::of("but however although also so and");
+/// "I stayed" often starts a sentence straight after a title, but not after `BEFORE_RELATIVE`: "the hotel I stayed in".
+const NARRATIVE_VERBS: WordSet = WordSet::of("stayed recently spent travelled traveled visited");
+const BEFORE_RELATIVE: WordSet =
+    WordSet::of("hotel hotels place room time year week night when where which so because wife husband");
+const SUBJECTS: WordSet = WordSet::of("the we i it there they our my");
+const CONNECTIVES: WordSet = WordSet::of("but however although also so and");
 
 /// Some sites strip all punctuation, which leaves a capital as the only sign of a new sentence.
 #[derive(Clone, Copy, PartialEq)]
@@ -43,10 +43,10 @@ pub fn sentences(tokens: &[Token]) -> Vec<Range<usize>> {
             start += 1;
             continue;
         }
-        let window = &tokens[start..tokens.len().min(start + LONGEST + 2)];
+        let window = &tokens[start..tokens.len().min(start + MAX_TOKENS + 2)];
         let length = match (1..window.len()).find(|&at| starts_sentence(window, at, capitals)) {
             Some(length) => length,
-            None if window.len() > LONGEST => likeliest_seam(window),
+            None if window.len() > MAX_TOKENS => best_cut(window),
             None => window.len(),
         };
         found.push(start..start + length);
@@ -55,7 +55,7 @@ pub fn sentences(tokens: &[Token]) -> Vec<Range<usize>> {
     found
 }
 
-/// A bullet, a stray mark or a break. An opening bracket, quote or currency sign belongs to the word that it touches.
+/// Whether a token is a bullet, stray mark or break. An opening bracket, quote or currency sign before a word is not.
 fn is_filler(tokens: &[Token], at: usize) -> bool {
     let token = &tokens[at];
     let opens = || ["(", "\"", "$", "£", "€"].iter().any(|mark| token.is(mark));
@@ -71,7 +71,7 @@ fn starts_sentence(tokens: &[Token], at: usize, capitals: Capitals) -> bool {
     let (last, token) = (&tokens[at - 1], &tokens[at]);
     if token.shape == Shape::Break {
         let continues = tokens.get(at + 1).is_some_and(|next| next.shape == Shape::Lower);
-        let is_wrapped = token.is("\n") && continues && (last.is(",") || DANGLERS.has(last));
+        let is_wrapped = token.is("\n") && continues && (last.is(",") || NON_FINAL.has(last));
         return !is_wrapped;
     }
     if last.shape != Shape::Mark {
@@ -87,11 +87,11 @@ fn starts_sentence(tokens: &[Token], at: usize, capitals: Capitals) -> bool {
 fn starts_unpunctuated(last: &Token, token: &Token, next: Option<&Token>, capitals: Capitals) -> bool {
     let Some(next) = next.filter(|_| token.shape == Shape::Capitalised) else { return false };
     let opens = match token.is("i") {
-        true => NARRATIVE_VERBS.has(next) && !NARRATED.has(last),
+        true => NARRATIVE_VERBS.has(next) && !BEFORE_RELATIVE.has(last),
         false if OPENERS.has(token) => next.shape == Shape::Lower || SUBJECTS.has(token) && next.is_word(),
         false => capitals == Capitals::StandForStops && last.shape == Shape::Lower && next.shape == Shape::Lower,
     };
-    opens && !DANGLERS.has(last)
+    opens && !NON_FINAL.has(last)
 }
 
 fn is_abbreviated(word: &Token, stop: &Token, next: &Token) -> bool {
@@ -105,11 +105,11 @@ fn is_abbreviated(word: &Token, stop: &Token, next: &Token) -> bool {
 }
 
 /// Where to cut a run-on: the strongest sign of a new clause, nearest the middle.
-fn likeliest_seam(tokens: &[Token]) -> usize {
+fn best_cut(tokens: &[Token]) -> usize {
     let strength = |at: usize| {
         let (last, token) = (&tokens[at - 1], &tokens[at]);
         let after_pause = last.is(",") || last.is("-") && last.end < token.start;
-        let is_free = !DANGLERS.has(last);
+        let is_free = !NON_FINAL.has(last);
         let opens = SUBJECTS.has(token) || CONNECTIVES.has(token);
         usize::from(last.is(";")) * 6
             + usize::from(after_pause) * 2
@@ -118,9 +118,9 @@ fn likeliest_seam(tokens: &[Token]) -> usize {
             + usize::from(token.is("but") || token.is("however"))
             + usize::from(is_free && token.start > last.end)
     };
-    (SHORTEST_PIECE..=LONGEST - SHORTEST_PIECE)
-        .max_by_key(|&at| strength(at) * 12 + LONGEST - at.abs_diff(LONGEST / 2))
-        .unwrap_or(LONGEST)
+    (MIN_PIECE_TOKENS..=MAX_TOKENS - MIN_PIECE_TOKENS)
+        .max_by_key(|&at| strength(at) * 12 + MAX_TOKENS - at.abs_diff(MAX_TOKENS / 2))
+        .unwrap_or(MAX_TOKENS)
 }
 
 #[cfg(test)]

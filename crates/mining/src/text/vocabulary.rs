@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::{Key, KeyMap, Token};
 
 #[derive(Default)]
-pub struct Vocabulary(pub KeyMap<Entry>);
+pub struct Vocabulary(pub KeyMap<WordEntry>);
 
-/// The default is an unknown word's.
+/// What is known of one word. An unknown word gets the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct WordEntry {
     /// A bit for each part of speech that it takes. A word with one bit set needs no tagging.
     pub tags: u16,
-    /// Words in one cluster keep the same company. Zero is no cluster.
+    /// Words in one cluster appear in similar contexts. Zero means no cluster.
     pub narrow_cluster: u16,
     pub broad_cluster: u8,
     /// 1 or -1 for a word in Hu and Liu's lexicon.
@@ -33,12 +33,12 @@ pub enum EndsTerms {
 }
 
 impl Vocabulary {
-    pub fn entries(&self, tokens: &[Token]) -> Vec<Entry> {
+    pub fn entries(&self, tokens: &[Token]) -> Vec<WordEntry> {
         tokens.iter().map(|token| self.0.get(&token.key).copied().unwrap_or_default()).collect()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> postcard::Result<Self> {
-        let entries: Vec<([u8; 8], Entry)> = postcard::from_bytes(bytes)?;
+        let entries: Vec<([u8; 8], WordEntry)> = postcard::from_bytes(bytes)?;
         Ok(Self(entries.into_iter().map(|(key, entry)| (Key(u64::from_le_bytes(key)), entry)).collect()))
     }
 

@@ -1,45 +1,42 @@
-//! The embedded noun extract, parsed on first use. `tools/wordnet_extract.py` makes it and describes its format.
+//! The embedded noun extract, parsed on first use. This crate's `tools/wordnet_extract.py` makes and describes it.
 
-use std::io::read_to_string;
-use std::sync::{LazyLock, OnceLock};
+use std::{io::read_to_string, sync::LazyLock};
 
 use flate2::read::GzDecoder;
 use foldhash::HashMap;
 use itertools::Itertools;
 
-use super::sense::Ancestor;
-
 static EXTRACT: LazyLock<String> = LazyLock::new(|| {
     read_to_string(GzDecoder::new(&include_bytes!("../../../models/wordnet/nouns.tsv.gz")[..])).expect(WELL_FORMED)
 });
-pub(super) static DATABASE: LazyLock<Database> = LazyLock::new(|| Database::parse(&EXTRACT).expect(WELL_FORMED));
+pub(super) static DATABASE: LazyLock<NounDatabase> =
+    LazyLock::new(|| NounDatabase::parse(&EXTRACT).expect(WELL_FORMED));
 
 const WELL_FORMED: &str = "the embedded WordNet extract is well formed";
 
-pub(super) struct Database {
+pub(super) struct NounDatabase {
     pub synsets: Vec<Synset>,
-    pub nouns: HashMap<&'static str, Noun>,
+    pub nouns: HashMap<&'static str, NounEntry>,
     pub irregular_plurals: HashMap<&'static str, &'static str>,
 }
 
 pub(super) struct Synset {
     /// Senses on the shortest path from the root to here, counting both ends.
-    pub least_depth: u8,
+    pub min_depth: u8,
     /// The same for the longest path. They differ below a sense with several hypernyms.
-    pub greatest_depth: u8,
-    pub lineage: OnceLock<Box<[Ancestor]>>,
+    pub max_depth: u8,
     hypernyms: &'static str,
     words: &'static str,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Noun {
+pub(super) struct NounEntry {
     pub first_synset: u32,
     /// How often the word occurs as a noun in WordNet's tagged texts.
     pub uses: u32,
 }
 
-impl Database {
+impl NounDatabase {
     fn parse(extract: &'static str) -> Option<Self> {
         let (senses, plurals) = extract.split_once("\n\n")?;
         let synsets: Vec<Synset> = senses.lines().map(Synset::parse).collect::<Option<_>>()?;
@@ -47,7 +44,7 @@ impl Database {
         nouns.reserve(synsets.len());
         for (first_synset, synset) in (0..).zip(&synsets) {
             for (word, uses) in synset.words.split_ascii_whitespace().filter_map(|word| word.split_once(':')) {
-                nouns.insert(word, Noun { first_synset, uses: uses.parse().ok()? });
+                nouns.insert(word, NounEntry { first_synset, uses: uses.parse().ok()? });
             }
         }
         let irregular_plurals = plurals.lines().map(|line| line.split_once('\t')).collect::<Option<_>>()?;
@@ -57,9 +54,9 @@ impl Database {
 
 impl Synset {
     fn parse(line: &'static str) -> Option<Self> {
-        let (least, greatest, hypernyms, words) = line.split('\t').collect_tuple()?;
-        let (least_depth, greatest_depth) = (least.parse().ok()?, greatest.parse().ok()?);
-        Some(Self { least_depth, greatest_depth, lineage: OnceLock::new(), hypernyms, words })
+        let (min, max, hypernyms, words) = line.split('\t').collect_tuple()?;
+        let (min_depth, max_depth) = (min.parse().ok()?, max.parse().ok()?);
+        Some(Self { min_depth, max_depth, hypernyms, words })
     }
 
     pub fn hypernyms(&self) -> impl Iterator<Item = u32> {

@@ -16,8 +16,8 @@ const PLURAL_ENDINGS: [(&str, &str); 9] = [
     ("ies", "y"),
 ];
 
-/// Tagged uses below which WordNet's counts say too little to go by.
-const COMMON: u32 = 5;
+/// With fewer uses than this in WordNet's tagged texts, a word's count is too small to trust.
+const MIN_RELIABLE_USES: u32 = 5;
 
 /// The singular of a lowercase noun, or the word itself.
 ///
@@ -25,14 +25,14 @@ const COMMON: u32 = 5;
 /// word ("cola" of "colon"), so where both forms exist the one in more use wins.
 pub fn noun_lemma(word: &str) -> Cow<'_, str> {
     if let Some(&singular) = DATABASE.irregular_plurals.get(word) {
-        let outweighed = |own| uses(singular) > Some(COMMON.max(own));
+        let outweighed = |own| uses(singular) > Some(MIN_RELIABLE_USES.max(own));
         return Cow::Borrowed(if uses(word).is_none_or(outweighed) { singular } else { word });
     }
     if !(word.ends_with('s') || word.ends_with("men")) || word.ends_with("ss") {
         return Cow::Borrowed(word);
     }
     match (regular_singular(word), uses(word)) {
-        (Some((_, singular_uses)), Some(own)) if own > COMMON.max(singular_uses) => Cow::Borrowed(word),
+        (Some((_, singular_uses)), Some(own)) if own > MIN_RELIABLE_USES.max(singular_uses) => Cow::Borrowed(word),
         (Some((singular, _)), _) => singular,
         (None, Some(_)) => Cow::Borrowed(word),
         (None, None) => Cow::Borrowed(unlisted_singular(word)),

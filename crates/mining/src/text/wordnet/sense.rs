@@ -1,28 +1,32 @@
 //! A noun's meaning, and how close two meanings are in WordNet's hierarchy.
 
-use std::cmp::Ordering;
+use std::sync::{LazyLock, OnceLock};
 
 use super::database::{DATABASE, Synset};
 
-/// Senses order deepest first, so the first ancestor that two of them share is their least common subsumer.
+/// Each sense's ancestors, worked out on first use.
+static ANCESTORS: LazyLock<Vec<OnceLock<Box<[Ancestor]>>>> =
+    LazyLock::new(|| vec![OnceLock::new(); DATABASE.synsets.len()]);
+
+/// A WordNet synset. Senses sort deepest first, so the first ancestor that two share is their least common subsumer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Sense(u32);
 
 /// A sense at or above another.
 #[derive(Clone, Copy)]
-pub(super) struct Ancestor {
+struct Ancestor {
     sense: Sense,
-    least_depth: u8,
-    greatest_depth: u8,
+    min_depth: u8,
+    max_depth: u8,
     distance: u8,
 }
 
-/// An ancestor through which a sense can reach some similarity with another.
+/// An ancestor whose descendants may be similar enough to a given sense.
 pub struct NearAncestor {
     pub sense: Sense,
-    /// From the sense up to it.
+    /// The distance from the given sense up to this ancestor.
     pub steps: u8,
-    /// How far below it the other may lie.
+    /// How far below this ancestor another sense may lie and still be similar enough.
     pub spare_steps: u8,
 }
 
@@ -41,57 +45,54 @@ impl Sense {
     /// each measured through that subsumer.
     pub fn similarity(self, other: Self) -> f64 {
         let (from_self, from_other) = self.least_common_subsumer(other);
-        let depth = f64::from(from_self.greatest_depth);
+        let depth = f64::from(from_self.max_depth);
         2.0 * depth / (2.0 * depth + f64::from(from_self.distance + from_other.distance))
     }
 
-    /// The only possible subsumers of this sense and one that is at least `similarity` alike.
+    /// The ancestors that could be the least common subsumer of this sense and one at least `similarity` alike.
     pub fn near_ancestors(self, similarity: f64) -> impl Iterator<Item = NearAncestor> {
         // Wu-Palmer's formula solved for the two distances together, nudged up against rounding.
         let steps_per_depth = 2.0 / similarity - 2.0 + 1e-9;
-        self.lineage().iter().filter_map(move |&Ancestor { sense, greatest_depth, distance, .. }| {
-            let spare_steps = ((steps_per_depth * f64::from(greatest_depth)) as u8).checked_sub(distance)?;
+        self.ancestors().iter().filter_map(move |&Ancestor { sense, max_depth, distance, .. }| {
+            let spare_steps = ((steps_per_depth * f64::from(max_depth)) as u8).checked_sub(distance)?;
             Some(NearAncestor { sense, steps: distance, spare_steps })
         })
     }
 
-    /// The subsumer as each of the two sees it. Among equally deep ones NLTK prefers `self`, then the first by name.
+    /// The subsumer, with its distance from each sense. In a tie NLTK prefers `self`, then the first by name.
     fn least_common_subsumer(self, other: Self) -> (Ancestor, Ancestor) {
-        let (ours, theirs) = (self.lineage(), other.lineage());
+        let (ours, theirs) = (self.ancestors(), other.ancestors());
         let (mut i, mut j) = (0, 0);
-        // Every lineage ends at the one root, so they meet.
+        // Both lists end at WordNet's single root, so they always meet.
         while ours[i].sense != theirs[j].sense {
-            match ours[i].sense.cmp(&theirs[j].sense) {
-                Ordering::Less => i += 1,
-                _ => j += 1,
-            }
+            if ours[i].sense < theirs[j].sense { i += 1 } else { j += 1 }
         }
-        let itself = |lineage: &[Ancestor]| {
-            let as_deep = lineage.iter().take_while(|ancestor| ancestor.least_depth == ours[i].least_depth);
+        let itself = |ancestors: &[Ancestor]| {
+            let as_deep = ancestors.iter().take_while(|ancestor| ancestor.min_depth == ours[i].min_depth);
             as_deep.copied().find(|ancestor| ancestor.sense == self)
         };
         itself(&ours[i..]).and_then(|own| Some((own, itself(&theirs[j..])?))).unwrap_or((ours[i], theirs[j]))
     }
 
     /// This sense and all above it, deepest first.
-    fn lineage(self) -> &'static [Ancestor] {
-        self.synset().lineage.get_or_init(|| {
-            let climbs = self.climbs();
+    fn ancestors(self) -> &'static [Ancestor] {
+        ANCESTORS[self.0 as usize].get_or_init(|| {
+            let steps_up = self.steps_up();
             let ancestor = |&(sense, _): &(Self, u8)| {
-                // NLTK's shortest path may overshoot an ancestor by a short cut and come back down to it.
-                let over = |(top, down): (Self, u8)| climbs.iter().find(|climb| climb.0 == top).map(|up| up.1 + down);
-                let distance = sense.climbs().into_iter().filter_map(over).min().unwrap_or_default();
-                let Synset { least_depth, greatest_depth, .. } = *sense.synset();
-                Ancestor { sense, least_depth, greatest_depth, distance }
+                // As in NLTK, the shortest path to an ancestor may go up past it by a short cut and then back down.
+                let over = |(top, down): (Self, u8)| steps_up.iter().find(|step| step.0 == top).map(|up| up.1 + down);
+                let distance = sense.steps_up().into_iter().filter_map(over).min().unwrap_or_default();
+                let Synset { min_depth, max_depth, .. } = *sense.synset();
+                Ancestor { sense, min_depth, max_depth, distance }
             };
-            let mut lineage: Box<[Ancestor]> = climbs.iter().map(ancestor).collect();
-            lineage.sort_unstable_by_key(|ancestor| ancestor.sense);
-            lineage
+            let mut ancestors: Box<[Ancestor]> = steps_up.iter().map(ancestor).collect();
+            ancestors.sort_unstable_by_key(|ancestor| ancestor.sense);
+            ancestors
         })
     }
 
     /// The fewest steps up to each sense at or above this one.
-    fn climbs(self) -> Vec<(Self, u8)> {
+    fn steps_up(self) -> Vec<(Self, u8)> {
         let mut reached = vec![(self, 0)];
         let mut next = 0;
         while let Some(&(sense, steps)) = reached.get(next) {

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 use anyhow::Result;
 use betterstay_core::record::HotelPatch;
 use betterstay_import::export::Record;
-use betterstay_lab::synth::{Plan, PlantedHotel, World};
+use betterstay_lab::synth::{PlantedHotel, World, WorldSpec};
 
 use super::{database::Database, serve::ServerArgs};
 use crate::{ingest::bulk, maintenance};
@@ -14,7 +14,7 @@ use crate::{ingest::bulk, maintenance};
 #[derive(clap::Args)]
 pub struct Args {
     /// How many reviews to invent
-    #[arg(long, env = "BETTERSTAY_DEMO_REVIEWS", default_value_t = Plan::DEMO.reviews, value_name = "N")]
+    #[arg(long, env = "BETTERSTAY_DEMO_REVIEWS", default_value_t = WorldSpec::DEMO.reviews, value_name = "N")]
     reviews: usize,
     #[command(flatten)]
     server: ServerArgs,
@@ -24,16 +24,16 @@ pub async fn run(args: Args) -> Result<()> {
     if args.server.keys()?.has_admin() {
         println!("A key is set: the console will ask for it, and the API needs `Authorization: Bearer KEY`.");
     }
-    let plan = Plan::with_reviews(args.reviews);
-    let plan = Plan { hotels: plan.hotels.max(Plan::DEMO.hotels), ..plan };
+    let spec = WorldSpec::with_reviews(args.reviews);
+    let spec = WorldSpec { hotels: spec.hotels.max(WorldSpec::DEMO.hotels), ..spec };
     println!(
         "Loading {} synthetic reviews of {} invented hotels into a throwaway database...",
-        plan.reviews, plan.hotels
+        spec.reviews, spec.hotels
     );
     let database = Database::throwaway().await?;
     let store = &database.store;
 
-    let world = World::new(plan);
+    let world = World::new(spec);
     let hotels = world.hotels().iter().map(|hotel| Record::Hotel(HotelPatch::from(hotel.info.clone())));
     let reviews = world.reviews().map(|review| Record::Review(review.into()));
     bulk::load(store, hotels.chain(reviews).map(|record| ((), record)), |(), _| ()).await?;
@@ -45,7 +45,7 @@ fn print_invitation(world: &World, mut address: SocketAddr) {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    // One that is easy to beat, and one that beats it.
+    // A hotel with two flaws, which is easy to beat, and one with a single flaw to compare it with.
     let [hotel, other] = [2, 1].map(|flaws| {
         let fits = |hotel: &&PlantedHotel| hotel.flaws.len() == flaws && hotel.grave_flaw.is_none();
         &world.hotels().iter().find(fits).unwrap_or(&world.hotels()[0]).info.id

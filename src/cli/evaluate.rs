@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use betterstay_lab::evaluate::{MIN_CASES, Settings, TooLittleData, evaluate};
+use betterstay_lab::evaluate::{EvaluationOptions, MIN_CASES, TooLittleData, evaluate};
 use jiff::civil::Date;
 use tokio::task::block_in_place;
 
@@ -43,10 +43,11 @@ pub async fn run(args: Args) -> Result<()> {
     let database = args.database.open_read_only().await?;
     let store = database.store.as_ref().ok_or(TooLittleData::NoReviews).context(TOO_LITTLE)?;
     let history = store.history().await?;
-    let settings = Settings { cut: args.cut, min_pool: args.min_pool as usize, max_cases: args.max_cases as usize };
-    let report = block_in_place(|| evaluate(&history, settings)).context(TOO_LITTLE)?;
+    let options =
+        EvaluationOptions { cut: args.cut, min_pool: args.min_pool as usize, max_cases: args.max_cases as usize };
+    let report = block_in_place(|| evaluate(&history, options)).context(TOO_LITTLE)?;
 
-    // Each output is attempted whatever becomes of the other.
+    // A failure to save the page is reported last, so that the text is still printed.
     let save =
         |path: &PathBuf| fs::write(path, report.html()).with_context(|| format!("cannot write {}", path.display()));
     let saved = args.html.as_ref().map_or(Ok(()), save);

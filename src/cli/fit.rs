@@ -26,14 +26,14 @@ pub async fn run(args: Args) -> Result<()> {
     let store = &database.store;
     let current = store.snapshot().await?.settings().await?.weights.unwrap_or_default();
     let history = store.history().await?;
-    let trial = block_in_place(|| WeightFit::run(&history, &current))?;
-    print_comparison(&trial, &current);
-    if !trial.is_better() {
+    let fit = block_in_place(|| WeightFit::run(&history, &current))?;
+    print_comparison(&fit, &current);
+    if !fit.is_better() {
         println!("Kept the current weights: the fitted ones did not validate better.");
     } else if args.dry_run {
         println!("The fitted weights validate better. Run again without --dry-run to adopt them.");
     } else {
-        let patch = SettingsPatch { weights: Some(trial.weights), ..SettingsPatch::default() };
+        let patch = SettingsPatch { weights: Some(fit.weights), ..SettingsPatch::default() };
         put_settings(store, &patch, Origin::Post).await?;
         maintenance::fold_and_refit(store).await?;
         println!("Adopted the fitted weights. Running servers change over by themselves.");
@@ -41,8 +41,8 @@ pub async fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn print_comparison(trial: &WeightFit, current: &Weights) {
-    let WeightFit { fitted_on, judged_on, cut, before, after, weights } = trial;
+fn print_comparison(fit: &WeightFit, current: &Weights) {
+    let WeightFit { fitted_on, judged_on, cut, before, after, weights } = fit;
     println!("Fitted on {fitted_on} choices before {cut}, and validated on {judged_on} since.\n");
     println!("{:24}{:>9}{:>9}", "", "current", "fitted");
     let row = |name: &str, current: f64, fitted: f64| println!("{name:24}{current:9.3}{fitted:9.3}");

@@ -8,12 +8,12 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use betterstay_lab::synth::{Plan, World};
+use betterstay_lab::synth::{World, WorldSpec};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// How many reviews to write
-    #[arg(long, env = "BETTERSTAY_SYNTH_REVIEWS", default_value_t = Plan::DEMO.reviews)]
+    #[arg(long, env = "BETTERSTAY_SYNTH_REVIEWS", default_value_t = WorldSpec::DEMO.reviews)]
     reviews: usize,
     /// How many hotels to invent [default: one per 100 reviews]
     #[arg(long, env = "BETTERSTAY_SYNTH_HOTELS")]
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, env = "BETTERSTAY_SYNTH_GUESTS")]
     guests: Option<NonZeroUsize>,
     /// The same seed and sizes give the same data
-    #[arg(long, env = "BETTERSTAY_SYNTH_SEED", default_value_t = Plan::DEMO.seed)]
+    #[arg(long, env = "BETTERSTAY_SYNTH_SEED", default_value_t = WorldSpec::DEMO.seed)]
     seed: u64,
     /// The JSON Lines file to write [default: standard output]
     #[arg(long, short, env = "BETTERSTAY_SYNTH_OUTPUT", value_name = "FILE")]
@@ -30,10 +30,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let usual = Plan::with_reviews(args.reviews);
+    let usual = WorldSpec::with_reviews(args.reviews);
     let hotels = args.hotels.map_or(usual.hotels, NonZeroUsize::get);
     let guests = args.guests.map_or(usual.guests, NonZeroUsize::get);
-    let world = World::new(Plan { seed: args.seed, hotels, guests, ..usual });
+    let world = World::new(WorldSpec { seed: args.seed, hotels, guests, ..usual });
     match &args.output {
         Some(path) => File::create(path)
             .and_then(|file| world.write_json_lines(BufWriter::new(file)))

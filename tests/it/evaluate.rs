@@ -1,6 +1,6 @@
 //! `betterstay evaluate`: what it measures, what it must not see, and what it says when it cannot.
 
-use betterstay_lab::synth::{Plan, World};
+use betterstay_lab::synth::{World, WorldSpec};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -8,16 +8,16 @@ use crate::support::{Database, TestApp, items, ranking, review};
 
 const KNOWN: usize = 900;
 
-struct Data {
+struct EvaluationData {
     hotels: Vec<Value>,
     known: Vec<Value>,
     later: Vec<Value>,
     cut: String,
 }
 
-impl Data {
+impl EvaluationData {
     fn new() -> Self {
-        let world = World::new(Plan { seed: 1, hotels: 30, guests: 300, reviews: 1200 });
+        let world = World::new(WorldSpec { seed: 1, hotels: 30, guests: 300, reviews: 1200 });
         let hotel =
             |info| json!({"type": "hotel", "id": json!(info)["id"], "city": "Port", "price": json!(info)["price"]});
         let hotels = world.hotels().iter().map(|planted| hotel(&planted.info)).collect();
@@ -54,7 +54,7 @@ impl Data {
 
 #[test]
 fn it_measures_what_a_server_would_have_answered_at_the_cut() {
-    let data = Data::new();
+    let data = EvaluationData::new();
     let (report, cases) = (data.report(&data.stored(&data.later)), data.cases());
     assert_eq!(report["split"]["cases"], cases.len());
 
@@ -62,7 +62,7 @@ fn it_measures_what_a_server_would_have_answered_at_the_cut() {
     for (method, route) in [("default", ""), ("better-than-this", "/better-than-this"), ("RUS", "/rus")] {
         let reciprocal_ranks = cases.iter().filter_map(|(request, loved)| {
             let answer = app.post(&format!("/recommend{route}"), request.clone());
-            ranking(&answer).iter().position(|id| id == *loved).map(|place| 1.0 / (place + 1) as f64)
+            ranking(&answer).iter().position(|id| id == *loved).map(|index| 1.0 / (index + 1) as f64)
         });
         let served = reciprocal_ranks.sum::<f64>() / cases.len() as f64;
         let scores = items(&report["methods"]).iter().find(|scores| scores["method"] == method).unwrap();
@@ -72,7 +72,7 @@ fn it_measures_what_a_server_would_have_answered_at_the_cut() {
 
 #[test]
 fn nothing_after_the_cut_reaches_a_profile_or_a_model() {
-    let data = Data::new();
+    let data = EvaluationData::new();
     let database = data.stored(&data.later);
     let mut honest = data.report(&database);
 
@@ -94,7 +94,7 @@ fn nothing_after_the_cut_reaches_a_profile_or_a_model() {
 
 #[test]
 fn it_prints_tables_writes_a_page_and_stores_nothing() {
-    let data = Data::new();
+    let data = EvaluationData::new();
     let database = data.stored(&data.later);
     let models = || database.sql("SELECT id FROM models");
     let (before, folder) = (models(), tempfile::tempdir().unwrap());

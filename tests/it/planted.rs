@@ -1,12 +1,12 @@
 //! What `synth` plants comes back out of the API.
 
-use betterstay_lab::synth::{Plan, PlantedHotel, Topic, World};
+use betterstay_lab::synth::{PlantedHotel, PlantedTopic, World, WorldSpec};
 use itertools::Itertools;
 use serde_json::Value;
 
 use crate::support::{Database, TestApp, items, ranking};
 
-const PLAN: Plan = Plan { seed: 11, hotels: 60, guests: 900, reviews: 6000 };
+const SPEC: WorldSpec = WorldSpec { seed: 11, hotels: 60, guests: 900, reviews: 6000 };
 
 struct Planted {
     world: World,
@@ -17,10 +17,10 @@ struct Planted {
 #[test]
 fn the_planted_truth_is_recovered() {
     let database = Database::new();
-    let Plan { seed, hotels, guests, reviews } = PLAN;
+    let WorldSpec { seed, hotels, guests, reviews } = SPEC;
     let synth = format!("synth --seed {seed} --hotels {hotels} --guests {guests} --reviews {reviews}");
     database.import_text(&database.run(&Vec::from_iter(synth.split(' '))));
-    let planted = Planted { world: World::new(PLAN), app: TestApp::on(&database) };
+    let planted = Planted { world: World::new(SPEC), app: TestApp::on(&database) };
 
     planted.strengths_are_pros_and_flaws_are_cons();
     planted.grave_flaws_are_reported_where_they_are_and_nowhere_else();
@@ -48,7 +48,8 @@ impl Planted {
         let (mut strengths, mut flaws, mut reversed) = (Vec::new(), Vec::new(), 0);
         for hotel in self.world.hotels() {
             let page = self.page(hotel);
-            let lists = |side: &str, topic: &Topic| items(&page[side]).iter().any(|it| it["topic"] == topic.key());
+            let lists =
+                |side: &str, topic: &PlantedTopic| items(&page[side]).iter().any(|it| it["topic"] == topic.key());
             strengths.extend(hotel.strengths.iter().map(|topic| lists("pros", topic)));
             flaws.extend(hotel.flaws.iter().map(|topic| lists("cons", topic)));
             reversed += hotel.strengths.iter().filter(|topic| lists("cons", topic)).count();
@@ -75,7 +76,7 @@ impl Planted {
         let (mut right, mut noticed) = (Vec::new(), Vec::new());
         for [hotel, other] in self.world.hotels().array_windows().filter(|[a, b]| a.info.city == b.info.city) {
             let comparison = self.app.get(&format!("/hotels/{}/compare/{}?quotes=0", hotel.info.id, other.info.id));
-            for topic in Topic::ALL {
+            for topic in PlantedTopic::ALL {
                 let Some(gap) = other.quality(topic).zip(hotel.quality(topic)).map(|(a, b)| a - b) else { continue };
                 let reason = items(&comparison["reasons"]).iter().find(|it| it["topic"] == topic.key()).unwrap();
                 let decided = reason["verdict"] == "better" || reason["verdict"] == "worse";
@@ -88,7 +89,7 @@ impl Planted {
     }
 
     fn asking_for_a_topic_finds_hotels_that_are_good_at_it(&self) {
-        let helped = Topic::ALL.map(|topic| {
+        let helped = PlantedTopic::ALL.map(|topic| {
             let quality = |hotel: &PlantedHotel| hotel.quality(topic).unwrap_or(0.0);
             self.top_five(&format!("topics={}", topic.key()), quality) > self.top_five("", quality)
         });
@@ -108,9 +109,9 @@ impl Planted {
 }
 
 #[track_caller]
-fn assert_mostly(least_share: f64, cases: &[bool], claim: &str) {
+fn assert_mostly(min_share: f64, cases: &[bool], claim: &str) {
     let held = cases.iter().filter(|&&held| held).count();
     let finding = format!("{claim} in {held} of {} cases", cases.len());
     println!("{finding}");
-    assert!(held > 0 && held as f64 >= least_share * cases.len() as f64, "{finding}");
+    assert!(held > 0 && held as f64 >= min_share * cases.len() as f64, "{finding}");
 }

@@ -1,4 +1,4 @@
-//! The stored reviews as a record that can be replayed to any date, for fitting weights and for evaluation.
+//! The stored reviews in date order, from which the state on any date can be rebuilt for fitting and evaluation.
 
 use std::sync::Arc;
 
@@ -47,11 +47,11 @@ impl History {
 
     /// The reviews dated from `start` up to but not including `end`.
     pub fn between(&self, start: Date, end: Date) -> &[ReviewCounts] {
-        let place = |date| self.reviews.partition_point(|review| review.stay.date < Some(date));
-        &self.reviews[place(start)..place(end)]
+        let index = |date| self.reviews.partition_point(|review| review.stay.date < Some(date));
+        &self.reviews[index(start)..index(end)]
     }
 
-    /// From the reviews dated before `cut`. An undated review may be later, so it is left out.
+    /// The state built from the reviews dated before `cut`. An undated review may be later, so it is left out.
     pub fn as_of(&self, cut: Date) -> HistorySnapshot {
         let mut deltas = ProfileUpdate::new(HashMap::default(), [], self.between(Date::MIN, cut)).finish(&[]);
         let listing = |info: &HotelInfo| (info.clone(), Arc::new(deltas.hotels.remove(&info.id).unwrap_or_default()));
@@ -70,22 +70,19 @@ impl HistorySnapshot {
         Catalog::new(model, self.corpus.domain.clone(), self.corpus.hotels.iter().cloned())
     }
 
-    /// The cases among `later` reviews whose guest had at least `least_pool` hotels to choose from.
-    pub fn cases<'a>(&'a self, catalog: &'a Catalog, later: &[ReviewCounts], least_pool: usize) -> Vec<Case<'a>> {
-        let case = |review: &ReviewCounts| {
-            review.stay.rating.filter(|&rating| rating >= LOVED)?;
-            let guest = self.guests.get(review.guest.as_ref()?)?;
-            let open = |hotel: &&Hotel| hotel.profile.reviews > 0 && !guest.has_reviewed(&hotel.info.id);
-            let target = catalog.hotel(review.stay.hotel.as_str()).filter(open)?;
-            // Where some hotels have a city, one that cannot be placed has no known alternatives.
-            if !target.has_city() && target.info.position().is_none() && catalog.cities().next().is_some() {
-                return None;
-            }
-            let last = guest.stays.iter().max_by_key(|stay| (stay.date, &stay.review))?;
-            let pool = catalog.neighbours_of(target).into_iter().filter(open).collect_vec();
-            let query = catalog.hotel(last.hotel.as_str())?;
-            (pool.len() >= least_pool).then_some(Case { guest, query, target, pool })
-        };
-        later.iter().filter_map(case).collect()
+    /// The case that a later review makes, if its guest loved the stay and had at least `min_pool` hotels to choose from.
+    pub fn case<'a>(&'a self, catalog: &'a Catalog, review: &ReviewCounts, min_pool: usize) -> Option<Case<'a>> {
+        review.stay.rating.filter(|&rating| rating >= LOVED)?;
+        let guest = self.guests.get(review.guest.as_ref()?)?;
+        let open = |hotel: &&Hotel| hotel.profile.reviews > 0 && !guest.has_reviewed(&hotel.info.id);
+        let target = catalog.hotel(review.stay.hotel.as_str()).filter(open)?;
+        // If other hotels have cities, a hotel with neither a city nor a position has no known alternatives.
+        if !target.has_city() && target.info.position().is_none() && catalog.cities().next().is_some() {
+            return None;
+        }
+        let last = guest.stays.iter().max_by_key(|stay| (stay.date, &stay.review))?;
+        let pool = catalog.neighbours_of(target).into_iter().filter(open).collect_vec();
+        let query = catalog.hotel(last.hotel.as_str())?;
+        (pool.len() >= min_pool).then_some(Case { guest, query, target, pool })
     }
 }

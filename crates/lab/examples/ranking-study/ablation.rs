@@ -12,37 +12,38 @@ use rayon::prelude::*;
 
 use crate::{
     fit_without,
-    folder::{Folder, MIN_POOL},
+    folder::{DataFolder, MIN_POOL},
 };
 
 /// One folder's choices.
-pub struct Split {
+pub struct ChoiceSplit {
     to_fit: Vec<Choice>,
     to_judge: Vec<Choice>,
 }
 
-pub fn within_history(folder: &Folder) -> Result<Split> {
+pub fn within_history(folder: &DataFolder) -> Result<ChoiceSplit> {
     let mut windows = folder.windows();
     let last_two = windows.split_off(windows.len().saturating_sub(2));
-    Ok(Split { to_fit: choices(windows), to_judge: choices(last_two) })
+    Ok(ChoiceSplit { to_fit: choices(windows), to_judge: choices(last_two) })
 }
 
-pub fn on_later_reviews(folder: &Folder) -> Result<Split> {
+pub fn on_later_reviews(folder: &DataFolder) -> Result<ChoiceSplit> {
     let (history, later) = (&folder.history, folder.later()?);
     let cut = later.iter().filter_map(|review| review.stay.date).min().context("no later review has a date")?;
     let whole = History::new(history.domain.clone(), history.hotels.clone(), [&history.reviews[..], &later].concat());
     let to_judge = Window::between(&whole, cut, Date::MAX, MIN_POOL).choices;
-    Ok(Split { to_fit: choices(folder.windows()), to_judge })
+    Ok(ChoiceSplit { to_fit: choices(folder.windows()), to_judge })
 }
 
 fn choices(windows: Vec<Window>) -> Vec<Choice> {
     windows.into_iter().flat_map(|window| window.choices).collect()
 }
 
-pub fn print(mut folders: Vec<Folder>, split: fn(&Folder) -> Result<Split>) -> Result<()> {
+pub fn print(mut folders: Vec<DataFolder>, split: fn(&DataFolder) -> Result<ChoiceSplit>) -> Result<()> {
     let splits: Vec<_> = folders.iter().map(split).try_collect()?;
-    let heading =
-        |(folder, split): (&Folder, &Split)| format!("{} ({}): NDCG@10 | Loss", folder.name(), split.to_judge.len());
+    let heading = |(folder, split): (&DataFolder, &ChoiceSplit)| {
+        format!("{} ({}): NDCG@10 | Loss", folder.name(), split.to_judge.len())
+    };
     println!("| Ranker | {} |", folders.iter().zip(&splits).map(heading).join(" | "));
     println!("|---|{}", "---|---|".repeat(folders.len()));
 
@@ -63,7 +64,7 @@ pub fn print(mut folders: Vec<Folder>, split: fn(&Folder) -> Result<Split>) -> R
     Ok(())
 }
 
-fn row(name: &str, dropped: &[Signal], splits: &[Split]) -> String {
+fn row(name: &str, dropped: &[Signal], splits: &[ChoiceSplit]) -> String {
     let weights = fit_without(dropped, &splits[0].to_fit.iter().collect_vec());
     let judged = splits.iter().map(|split| Metrics::of(&weights, &split.to_judge.iter().collect_vec()));
     format!("| {name} | {} |", judged.map(|it| format!("{:.4} | {:.3}", it.ndcg_at_10, it.loss)).join(" | "))

@@ -21,12 +21,12 @@ use serde_json::Value;
 /// The smallest city that makes a case.
 pub const MIN_POOL: usize = 40;
 
-pub struct Folder {
+pub struct DataFolder {
     path: PathBuf,
     pub history: History,
 }
 
-impl Folder {
+impl DataFolder {
     pub fn read(path: PathBuf) -> Result<Self> {
         let hotel = |row: &Value| {
             let patch = HotelPatch::parse(Fields::of(row)?)?;
@@ -53,8 +53,8 @@ impl Folder {
 
 pub fn mined(hotels: Vec<HotelInfo>, reviews: &[Review]) -> History {
     let miner = Miner::new(Arc::new(Domain::hotels()));
-    let digests = reviews.par_iter().map(|review| ReviewCounts::of(review, &miner.analyze(&review.text))).collect();
-    History::new(miner.domain().clone(), hotels, digests)
+    let counts = reviews.par_iter().map(|review| ReviewCounts::of(review, &miner.analyze(&review.text))).collect();
+    History::new(miner.domain().clone(), hotels, counts)
 }
 
 fn reviews(path: &Path) -> Result<Vec<Review>> {

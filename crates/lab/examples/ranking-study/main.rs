@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use betterstay_core::model::{Signal, Weights};
 use betterstay_lab::fit::{Choice, fit_weights};
 use clap::Parser;
-use folder::Folder;
+use folder::DataFolder;
 use itertools::Itertools;
 
 /// Each folder holds hotels.jsonl, history.jsonl.gz and later.jsonl.gz.
@@ -33,10 +33,10 @@ enum Study {
 }
 
 fn main() -> anyhow::Result<()> {
-    let read = |folders: Vec<PathBuf>| folders.into_iter().map(Folder::read).try_collect::<_, Vec<_>, _>();
+    let read = |folders: Vec<PathBuf>| folders.into_iter().map(DataFolder::read).try_collect::<_, Vec<_>, _>();
     match Study::parse() {
         Study::Weights { folder } => {
-            let windows = Folder::read(folder)?.windows();
+            let windows = DataFolder::read(folder)?.windows();
             let choices = windows.iter().flat_map(|window| &window.choices).collect_vec();
             eprintln!("Fitting on {} choices", choices.len());
             println!("{}", serde_json::to_string_pretty(&fit_without(&[], &choices))?);

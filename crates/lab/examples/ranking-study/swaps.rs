@@ -6,19 +6,19 @@ use betterstay_core::{
 };
 use betterstay_lab::{
     history::History,
-    synth::{Plan, World},
+    synth::{World, WorldSpec},
 };
 use itertools::Itertools;
 use jiff::civil::Date;
 
-use crate::folder::{Folder, mined};
+use crate::folder::{DataFolder, mined};
 
 const SHOWN: usize = 5;
 /// In a smaller city there is little to choose from.
 const MIN_HOTELS: usize = 20;
-const SYNTHETIC: Plan = Plan { hotels: 600, guests: 15_000, reviews: 60_000, ..Plan::DEMO };
+const SYNTHETIC: WorldSpec = WorldSpec { hotels: 600, guests: 15_000, reviews: 60_000, ..WorldSpec::DEMO };
 
-pub fn print(folders: &[Folder]) {
+pub fn print(folders: &[DataFolder]) {
     println!("| Data | `w` | Price ratio, median | 10th to 90th percentile | Km, median | Stars gained, mean |");
     println!("|---|---|---|---|---|---|");
     folders.iter().for_each(|folder| rows(&folder.name(), &folder.history));

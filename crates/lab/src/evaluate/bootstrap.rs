@@ -6,22 +6,23 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-use super::outcome::Outcome;
+use super::{outcome::CaseOutcome, split::MIN_CASES};
 use crate::history::Case;
 
 const RESAMPLES: usize = 1000;
 
+/// A measured value, and the bounds of its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Estimate {
+pub(super) struct Interval {
     pub value: f64,
     pub low: f64,
     pub high: f64,
 }
 
-/// Some of the cases, and seeded resamples of them. One guest's cases are not independent, so it is guests that are
-/// drawn. Every method is measured on the same draws.
+/// A subset of the cases, with seeded resamples. Whole guests are resampled, because one guest's cases are not
+/// independent. Every method is measured on the same resamples.
 pub(super) struct Sample {
-    /// Each case's place among all the cases, and its guest's number.
+    /// Each case's index among all the cases, and its guest's number.
     cases: Vec<(usize, usize)>,
     /// For each resample, how often it drew each guest.
     draws: Vec<Vec<u8>>,
@@ -31,10 +32,18 @@ pub(super) struct Sample {
 impl Sample {
     pub fn of(cases: &[Case], belongs: impl Fn(&Case) -> bool) -> Self {
         let members = || cases.iter().enumerate().filter(|(_, case)| belongs(case));
-        let mut number = numbering();
+        // Guests are numbered as they are first met. A `Guest` has no id, so its address stands for one.
+        let mut numbers = HashMap::default();
         let offered = members().flat_map(|(_, case)| &case.pool).map(|hotel| &hotel.info.id);
-        let guests = members().map(|(place, case)| (place, number(case.guest)));
+        let guests = members().map(|(index, case)| {
+            let next = numbers.len();
+            (index, *numbers.entry(std::ptr::from_ref(case.guest)).or_insert(next))
+        });
         Self::new(guests.collect(), offered.collect::<HashSet<_>>().len())
+    }
+
+    pub fn if_enough(cases: &[Case], belongs: impl Fn(&Case) -> bool) -> Option<Self> {
+        Some(Self::of(cases, belongs)).filter(|sample| sample.size() >= MIN_CASES)
     }
 
     fn new(cases: Vec<(usize, usize)>, hotels_offered: usize) -> Self {
@@ -52,16 +61,21 @@ impl Sample {
         self.cases.len()
     }
 
-    pub fn mean(&self, outcomes: &[Outcome], measure: impl Fn(&Outcome) -> f64) -> Estimate {
+    pub fn mean(&self, outcomes: &[CaseOutcome], measure: impl Fn(&CaseOutcome) -> f64) -> Interval {
         self.mean_by(|case| measure(&outcomes[case]))
     }
 
-    /// How far `ours` is above `theirs`, case by case. That is far surer than comparing two intervals.
-    pub fn gain(&self, ours: &[Outcome], theirs: &[Outcome], measure: impl Fn(&Outcome) -> f64) -> Estimate {
+    /// The paired difference between `ours` and `theirs`, which is far more precise than comparing two intervals.
+    pub fn gain(
+        &self,
+        ours: &[CaseOutcome],
+        theirs: &[CaseOutcome],
+        measure: impl Fn(&CaseOutcome) -> f64,
+    ) -> Interval {
         self.mean_by(|case| measure(&ours[case]) - measure(&theirs[case]))
     }
 
-    fn mean_by(&self, value_of: impl Fn(usize) -> f64) -> Estimate {
+    fn mean_by(&self, value_of: impl Fn(usize) -> f64) -> Interval {
         let values = self.cases.iter().map(|&(case, guest)| (value_of(case), guest)).collect_vec();
         self.estimate(|drawn| {
             let weighted = values.iter().map(|&(value, guest)| (value, f64::from(drawn[guest])));
@@ -71,38 +85,23 @@ impl Sample {
     }
 
     /// The share of the hotels on offer that were shown at the top of some list.
-    pub fn coverage(&self, outcomes: &[Outcome]) -> Estimate {
-        let shown = self
-            .cases
-            .iter()
-            .flat_map(|&(case, guest)| outcomes[case].shown.iter().map(move |hotel| (&hotel.info.id, guest)));
-        let audiences = shown.into_group_map().into_values().collect_vec();
-        let Estimate { value, low, high } = self.estimate(|drawn| {
+    pub fn coverage(&self, outcomes: &[CaseOutcome]) -> Interval {
+        let shown = |&(case, guest): &(usize, _)| outcomes[case].shown.iter().map(move |hotel| (&hotel.info.id, guest));
+        let audiences = self.cases.iter().flat_map(shown).into_group_map().into_values().collect_vec();
+        let Interval { value, low, high } = self.estimate(|drawn| {
             let seen = audiences.iter().filter(|guests| guests.iter().any(|&guest| drawn[guest] > 0));
             seen.count() as f64 / self.hotels_offered as f64
         });
-        // A resample can only lose hotels, so its spread is right but its level is too low.
+        // Resampling can only lose hotels, which biases the interval low. Keep its width, and centre it on the value.
         let spread = (high - low) / 2.0;
-        Estimate { value, low: (value - spread).max(0.0), high: (value + spread).min(1.0) }
+        Interval { value, low: (value - spread).max(0.0), high: (value + spread).min(1.0) }
     }
 
-    fn estimate(&self, figure: impl Fn(&[u8]) -> f64) -> Estimate {
+    fn estimate(&self, figure: impl Fn(&[u8]) -> f64) -> Interval {
         let figures = self.draws.iter().map(|drawn| figure(drawn)).sorted_by(f64::total_cmp).collect_vec();
         let tail = RESAMPLES / 40;
-        Estimate {
-            value: figure(&vec![1; self.draws[0].len()]),
-            low: figures[tail],
-            high: figures[RESAMPLES - 1 - tail],
-        }
-    }
-}
-
-/// Numbers things from zero as they are first met, telling them apart by address.
-fn numbering<T>() -> impl FnMut(&T) -> usize {
-    let mut numbers: HashMap<*const T, usize> = HashMap::default();
-    move |thing| {
-        let next = numbers.len();
-        *numbers.entry(thing).or_insert(next)
+        let value = figure(&vec![1; self.draws[0].len()]);
+        Interval { value, low: figures[tail], high: figures[RESAMPLES - 1 - tail] }
     }
 }
 
@@ -112,7 +111,7 @@ mod tests {
 
     fn half_width_of_coin_tosses(cases_per_guest: usize) -> f64 {
         let sample = Sample::new((0..400).map(|case| (case, case / cases_per_guest)).collect(), 0);
-        let Estimate { value, low, high } = sample.mean_by(|case| f64::from(case < 200));
+        let Interval { value, low, high } = sample.mean_by(|case| f64::from(case < 200));
         assert_eq!(value, 0.5);
         (high - low) / 2.0
     }

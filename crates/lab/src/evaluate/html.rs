@@ -3,11 +3,11 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::{
-    Report, plot,
-    tables::{KEY, Table},
+    plot,
+    report::{EvaluationReport, LEGEND, ReportTable},
 };
 
-impl Report {
+impl EvaluationReport {
     pub fn html(&self) -> String {
         let page = html! {
             (DOCTYPE)
@@ -20,9 +20,9 @@ impl Report {
                 }
                 body {
                     h1 { "betterstay evaluation" }
-                    p.verdict { (self.verdict()) }
-                    p { (self.setting()) }
-                    p.note { (KEY) }
+                    p.verdict { (self.conclusion()) }
+                    p { (self.introduction()) }
+                    p.note { (LEGEND) }
                     (self.comparison())
                     (self.experiments())
                 }
@@ -60,7 +60,7 @@ impl Report {
     }
 }
 
-fn table(table: &Table) -> Markup {
+fn table(table: &ReportTable) -> Markup {
     html! {
         .scrolls {
             table {

@@ -18,13 +18,13 @@ use serde::Serialize;
 
 use super::{
     baselines::Baselines,
-    bootstrap::{Estimate, Sample},
-    outcome::Outcome,
-    split::{MIN_CASES, Split},
+    bootstrap::{Interval, Sample},
+    outcome::CaseOutcome,
+    split::DateSplit,
 };
 use crate::history::Case;
 
-/// The method that answers an operator's first question, and the sort that it is asked against.
+/// The two methods that the report's conclusion compares.
 pub(super) const DEFAULT: &str = "default";
 pub(super) const BEST_RATED: &str = "best rated";
 
@@ -32,35 +32,35 @@ const HISTORIES: [(&str, RangeInclusive<usize>); 3] =
     [("1 review", 1..=1), ("2 to 4 reviews", 2..=4), ("5 reviews or more", 5..=usize::MAX)];
 
 /// A method's name, and its outcome in each case.
-pub(super) type Run<'a> = (&'static str, Vec<Outcome<'a>>);
+pub(super) type MethodRun<'a> = (&'static str, Vec<CaseOutcome<'a>>);
 
 #[derive(Debug, Serialize)]
 pub(super) struct Scores {
     pub method: &'static str,
-    pub ndcg_at_10: Estimate,
-    pub hit_at_10: Estimate,
-    pub hit_at_20: Estimate,
-    pub mrr: Estimate,
-    pub coverage_at_3: Estimate,
-    pub ndcg_at_10_over_best_rated: Estimate,
+    pub ndcg_at_10: Interval,
+    pub hit_at_10: Interval,
+    pub hit_at_20: Interval,
+    pub mrr: Interval,
+    pub coverage_at_3: Interval,
+    pub ndcg_at_10_over_best_rated: Interval,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Group {
+pub(super) struct HistoryGroup {
     pub history: &'static str,
     pub cases: usize,
     pub methods: Vec<Scores>,
 }
 
-pub(super) fn try_all<'a>(
-    split: &Split,
+pub(super) fn run_all<'a>(
+    split: &DateSplit,
     catalog: &Catalog,
     refitted: Option<&Catalog>,
     cases: &[Case<'a>],
-) -> Vec<Run<'a>> {
+) -> Vec<MethodRun<'a>> {
     let baselines = Baselines::new(split.known, split.cut);
     let sorted_by =
-        |key: &(dyn Fn(&Hotel) -> f64 + Sync)| each(cases, |case| Outcome::of(case, |hotel| Some(key(hotel))));
+        |key: &(dyn Fn(&Hotel) -> f64 + Sync)| each(cases, |case| CaseOutcome::of(case, |hotel| Some(key(hotel))));
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let defaults = [(DEFAULT, catalog)].into_iter().chain(refitted.map(|catalog| ("default, refitted", catalog)));
     let others = [
@@ -70,7 +70,7 @@ pub(super) fn try_all<'a>(
         ("recent praise", sorted_by(&|hotel| baselines.recent_praise(hotel))),
         (BEST_RATED, sorted_by(&|hotel| baselines.rating(hotel))),
         ("most reviewed", sorted_by(&|hotel| hotel.profile.reviews.into())),
-        ("random", cases.iter().map(|case| Outcome::of(case, |_| Some(rng.random::<u64>()))).collect()),
+        ("random", cases.iter().map(|case| CaseOutcome::of(case, |_| Some(rng.random::<u64>()))).collect()),
     ];
     defaults.map(|(name, catalog)| (name, each(cases, |case| default(case, catalog)))).chain(others).collect()
 }
@@ -79,31 +79,31 @@ pub(super) fn each<'a, T: Send>(cases: &[Case<'a>], run: impl Fn(&Case<'a>) -> T
     cases.par_iter().map(run).collect()
 }
 
-/// `catalog` may be another fit than the one that the case's hotels belong to.
-fn default<'a>(case: &Case<'a>, catalog: &Catalog) -> Outcome<'a> {
+/// `catalog` may have other weights than the catalog that the case's hotels came from, so they are looked up again.
+fn default<'a>(case: &Case<'a>, catalog: &Catalog) -> CaseOutcome<'a> {
     let own = |hotel: &Hotel| catalog.hotel(hotel.info.id.as_str());
     let visitor = Visitor::new(catalog, Some(case.guest), own(case.query), Vec::new());
     let ranker = DefaultRanker::new(catalog, &visitor, Weight::BALANCED);
-    Outcome::of(case, |hotel| Some(ranker.parts(own(hotel)?).total()))
+    CaseOutcome::of(case, |hotel| Some(ranker.parts(own(hotel)?).total()))
 }
 
-fn better_than_this<'a>(case: &Case<'a>) -> Outcome<'a> {
+fn better_than_this<'a>(case: &Case<'a>) -> CaseOutcome<'a> {
     let ranker = BetterThanThis::new(case.query, Some(case.guest), Weight::BALANCED);
-    Outcome::of(case, |hotel| Some(ranker.parts(hotel).total()))
+    CaseOutcome::of(case, |hotel| Some(ranker.parts(hotel).total()))
 }
 
-pub(super) fn rus<'a>(case: &Case<'a>, ranker: &Rus) -> Outcome<'a> {
-    Outcome::of(case, |hotel| ranker.judge(hotel))
+pub(super) fn rus<'a>(case: &Case<'a>, ranker: &Rus) -> CaseOutcome<'a> {
+    CaseOutcome::of(case, |hotel| ranker.judge(hotel))
 }
 
-pub(super) fn funk_svd<'a>(case: &Case<'a>, catalog: &Catalog) -> Outcome<'a> {
+pub(super) fn funk_svd<'a>(case: &Case<'a>, catalog: &Catalog) -> CaseOutcome<'a> {
     let ranker = Rus::new(catalog, Some(case.guest), DEFAULT_LABELS);
-    Outcome::of(case, |hotel| Some(ranker.predict(hotel)))
+    CaseOutcome::of(case, |hotel| Some(ranker.predict(hotel)))
 }
 
-pub(super) fn scores(runs: &[Run], sample: &Sample) -> Vec<Scores> {
+pub(super) fn scores(runs: &[MethodRun], sample: &Sample) -> Vec<Scores> {
     let (_, best_rated) = runs.iter().find(|(name, _)| *name == BEST_RATED).expect("best rated is always tried");
-    let scores = |(method, outcomes): &Run| Scores {
+    let scores = |(method, outcomes): &MethodRun| Scores {
         method,
         ndcg_at_10: sample.mean(outcomes, |outcome| outcome.ndcg(10)),
         hit_at_10: sample.mean(outcomes, |outcome| outcome.hit(10)),
@@ -115,11 +115,11 @@ pub(super) fn scores(runs: &[Run], sample: &Sample) -> Vec<Scores> {
     runs.par_iter().map(scores).collect()
 }
 
-/// By how many reviews the guest had written before the cut. A group with too few cases is left out.
-pub(super) fn by_history(runs: &[Run], cases: &[Case]) -> Vec<Group> {
+/// Scores grouped by how many reviews the guest had written before the cut. A group with too few cases is left out.
+pub(super) fn by_history(runs: &[MethodRun], cases: &[Case]) -> Vec<HistoryGroup> {
     let group = |(history, reviews): (_, RangeInclusive<usize>)| {
-        let sample = Sample::of(cases, |case| reviews.contains(&case.guest.stays.len()));
-        (sample.size() >= MIN_CASES).then(|| Group { history, cases: sample.size(), methods: scores(runs, &sample) })
+        let sample = Sample::if_enough(cases, |case| reviews.contains(&case.guest.stays.len()))?;
+        Some(HistoryGroup { history, cases: sample.size(), methods: scores(runs, &sample) })
     };
     HISTORIES.into_iter().filter_map(group).collect()
 }

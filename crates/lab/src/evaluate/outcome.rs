@@ -1,4 +1,4 @@
-//! Where a method put the hotel that a guest went on to love, and what that is worth by each measure.
+//! Where a method ranked the hotel that a guest went on to love, and the metrics that follow from that rank.
 
 use std::cmp::Ordering;
 
@@ -7,16 +7,16 @@ use itertools::Itertools;
 
 use crate::history::Case;
 
-/// Coverage counts the hotels that reach this many places at the top of any list.
-const SHOP_WINDOW: usize = 3;
+/// Coverage counts the hotels that reach this rank or better in any list.
+const COVERAGE_DEPTH: usize = 3;
 
-pub(super) struct Outcome<'a> {
+pub(super) struct CaseOutcome<'a> {
     /// From 1, or None if the method left the target out.
-    place: Option<usize>,
+    rank: Option<usize>,
     pub shown: Vec<&'a Hotel>,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> CaseOutcome<'a> {
     /// `score` is called on the pool in order, and leaves a hotel out with None. Equal scores keep the pool's order,
     /// which is by id, as the server's is.
     pub fn of<S: PartialOrd>(case: &Case<'a>, mut score: impl FnMut(&'a Hotel) -> Option<S>) -> Self {
@@ -25,22 +25,22 @@ impl<'a> Outcome<'a> {
             |a: &&(S, usize), b: &&(S, usize)| b.0.partial_cmp(&a.0).unwrap_or(Ordering::Equal).then(a.1.cmp(&b.1));
         let target = scored.iter().find(|(_, i)| std::ptr::eq(case.pool[*i], case.target));
         Self {
-            place: target.map(|target| scored.iter().filter(|other| order(other, &target).is_le()).count()),
-            shown: scored.iter().k_smallest_by(SHOP_WINDOW, order).map(|&(_, i)| case.pool[i]).collect(),
+            rank: target.map(|target| scored.iter().filter(|other| order(other, &target).is_le()).count()),
+            shown: scored.iter().k_smallest_by(COVERAGE_DEPTH, order).map(|&(_, i)| case.pool[i]).collect(),
         }
     }
 
     pub fn hit(&self, depth: usize) -> f64 {
-        self.place.is_some_and(|place| place <= depth).into()
+        self.rank.is_some_and(|rank| rank <= depth).into()
     }
 
-    /// With one relevant hotel, the ideal list gains 1.
+    /// There is only one relevant hotel, so the ideal DCG is 1.
     pub fn ndcg(&self, depth: usize) -> f64 {
-        self.place.map_or(0.0, |place| self.hit(depth) / (place as f64 + 1.0).log2())
+        self.rank.map_or(0.0, |rank| self.hit(depth) / (rank as f64 + 1.0).log2())
     }
 
     pub fn reciprocal_rank(&self) -> f64 {
-        self.place.map_or(0.0, |place| 1.0 / place as f64)
+        self.rank.map_or(0.0, |rank| 1.0 / rank as f64)
     }
 }
 
@@ -49,9 +49,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn measures_follow_the_place() {
-        let measures = |place| {
-            let outcome = Outcome { place, shown: Vec::new() };
+    fn measures_follow_the_rank() {
+        let measures = |rank| {
+            let outcome = CaseOutcome { rank, shown: Vec::new() };
             [outcome.hit(10), outcome.ndcg(10), outcome.ndcg(usize::MAX), outcome.reciprocal_rank()]
         };
         assert_eq!(measures(Some(1)), [1.0; 4]);

@@ -13,10 +13,9 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::{
-    bootstrap::{Estimate, Sample},
+    bootstrap::{Interval, Sample},
     methods::{each, funk_svd, rus},
-    outcome::Outcome,
-    split::MIN_CASES,
+    outcome::CaseOutcome,
 };
 use crate::history::{Case, HistorySnapshot};
 
@@ -38,30 +37,30 @@ pub(super) struct Curve {
 #[derive(Debug, Serialize)]
 pub(super) struct Point {
     pub w: f64,
-    pub personalised: Estimate,
-    pub non_personalised: Estimate,
-    pub gain_from_personalising: Estimate,
-    /// Of the personalised version, over itself at `w` = 0.
-    pub gain_from_sentiment: Estimate,
+    pub personalised: Interval,
+    pub non_personalised: Interval,
+    pub gain_from_personalising: Interval,
+    /// The personalised hit rate at this `w`, minus that at `w` = 0.
+    pub gain_from_sentiment: Interval,
 }
 
 #[derive(Debug, Serialize)]
 pub(super) struct RusVariant {
     pub method: &'static str,
     /// Over the whole list, since the paper names no depth.
-    pub ndcg: Estimate,
-    pub mrr: Estimate,
-    pub recall_at_20: Estimate,
-    pub ndcg_over_funk_svd: Estimate,
+    pub ndcg: Interval,
+    pub mrr: Interval,
+    pub recall_at_20: Interval,
+    pub ndcg_over_funk_svd: Interval,
 }
 
 pub(super) fn hit_rate_against_w(cases: &[Case]) -> Vec<Curve> {
     let personalised = by_w(each(cases, |case| sweep_w(case, Some(case.guest))));
     let non_personalised = by_w(each(cases, |case| sweep_w(case, None)));
-    let curve = |(guests, least_reviews)| {
-        let belongs = |case: &Case| case.guest.stays.len() >= least_reviews;
-        let sample = Some(Sample::of(cases, belongs)).filter(|sample| sample.size() >= MIN_CASES)?;
-        let hit = |outcome: &Outcome| outcome.hit(DEPTH);
+    let curve = |(guests, min_reviews)| {
+        let belongs = |case: &Case| case.guest.stays.len() >= min_reviews;
+        let sample = Sample::if_enough(cases, belongs)?;
+        let hit = |outcome: &CaseOutcome| outcome.hit(DEPTH);
         let point = |(w, (ours, theirs)): (Weight, (&Vec<_>, &Vec<_>))| Point {
             w: w.get(),
             personalised: sample.mean(ours, hit),
@@ -82,17 +81,17 @@ fn weights() -> impl Iterator<Item = Weight> {
 }
 
 /// One case at every `w`. Similarity and sentiment do not depend on it, so they are worked out once.
-fn sweep_w<'a>(case: &Case<'a>, guest: Option<&Guest>) -> Vec<Outcome<'a>> {
+fn sweep_w<'a>(case: &Case<'a>, guest: Option<&Guest>) -> Vec<CaseOutcome<'a>> {
     let ranker = BetterThanThis::new(case.query, guest, Weight::BALANCED);
     let halves = case.pool.iter().map(|hotel| ranker.parts(hotel)).collect_vec();
     let outcome = |w: Weight| {
         let mut scores = halves.iter().map(|half| w.blend(2.0 * half.similarity, 2.0 * half.sentiment).total());
-        Outcome::of(case, |_| scores.next())
+        CaseOutcome::of(case, |_| scores.next())
     };
     weights().map(outcome).collect()
 }
 
-fn by_w(by_case: Vec<Vec<Outcome>>) -> Vec<Vec<Outcome>> {
+fn by_w(by_case: Vec<Vec<CaseOutcome>>) -> Vec<Vec<CaseOutcome>> {
     let mut sweeps = by_case.into_iter().map(Vec::into_iter).collect_vec();
     weights().map(|_| sweeps.iter_mut().filter_map(Iterator::next).collect()).collect()
 }
@@ -101,8 +100,8 @@ fn by_w(by_case: Vec<Vec<Outcome>>) -> Vec<Vec<Outcome>> {
 pub(super) fn rus_against_funk_svd(catalog: &Catalog, cases: &[Case]) -> Vec<RusVariant> {
     let sample = Sample::of(cases, |_| true);
     let alone = each(cases, |case| funk_svd(case, catalog));
-    let ndcg = |outcome: &Outcome| outcome.ndcg(usize::MAX);
-    let measure = |method, outcomes: &[Outcome]| RusVariant {
+    let ndcg = |outcome: &CaseOutcome| outcome.ndcg(usize::MAX);
+    let measure = |method, outcomes: &[CaseOutcome]| RusVariant {
         method,
         ndcg: sample.mean(outcomes, ndcg),
         mrr: sample.mean(outcomes, |outcome| outcome.reciprocal_rank()),
@@ -122,9 +121,9 @@ pub(super) fn rus_against_funk_svd(catalog: &Catalog, cases: &[Case]) -> Vec<Rus
 }
 
 /// In stars, over every held-out rating, whether or not its guest and hotel were known.
-pub(super) fn funk_svd_rmse(later: &[ReviewCounts], past: &HistorySnapshot, catalog: &Catalog) -> f64 {
+pub(super) fn funk_svd_rmse(later: &[ReviewCounts], snapshot: &HistorySnapshot, catalog: &Catalog) -> f64 {
     let squared_error = |review: &ReviewCounts| {
-        let guest = review.guest.as_ref().and_then(|id| past.guests.get(id));
+        let guest = review.guest.as_ref().and_then(|id| snapshot.guests.get(id));
         let predicted = Rus::new(catalog, guest, DEFAULT_LABELS).predict(catalog.hotel(review.stay.hotel.as_str())?);
         Some((predicted.clamp(1.0, 5.0) - review.stay.rating?).powi(2))
     };

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use maud::{Markup, html};
 
 use super::{
-    bootstrap::Estimate,
+    bootstrap::Interval,
     methods::DEFAULT,
     papers::{Curve, Point},
 };
@@ -38,7 +38,7 @@ impl Axis {
 }
 
 /// A bar for each method, with a whisker for its interval.
-pub(super) fn bars<'a>(measure: &str, methods: impl Iterator<Item = (&'a str, Estimate)>) -> Markup {
+pub(super) fn bars<'a>(measure: &str, methods: impl Iterator<Item = (&'a str, Interval)>) -> Markup {
     const ROW: usize = 28;
     let methods = methods.collect_vec();
     let x = Axis::spanning(0.0, methods.iter().map(|(_, it)| it.high).fold(0.0, f64::max), [210.0, 860.0]);
@@ -67,8 +67,8 @@ pub(super) fn hit_rate_against_w(curve: &Curve) -> Markup {
     let high = estimates().map(|it| it.high).fold(curve.chance, f64::max);
     let (x, y) = (Axis::spanning(0.0, 1.0, [60.0, 440.0]), Axis::spanning(low, high, [290.0, 56.0]));
     let title = format!("{} ({} cases)", curve.guests, curve.cases);
-    let series = |of: fn(&Point) -> Estimate| {
-        let trace = |level: fn(Estimate) -> f64| {
+    let series = |of: fn(&Point) -> Interval| {
+        let trace = |level: fn(Interval) -> f64| {
             curve.points.iter().map(|point| format!("{},{}", x.at(point.w), y.at(level(of(point))))).collect_vec()
         };
         html! {

@@ -1,7 +1,5 @@
 //! The cut between what is known and what is held out, and the cases that it yields.
 
-use std::slice;
-
 use betterstay_core::{catalog::Catalog, profile::ReviewCounts};
 use itertools::Itertools;
 use jiff::civil::Date;
@@ -9,13 +7,22 @@ use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-use super::Settings;
 use crate::history::{Case, History, HistorySnapshot};
 
 /// With no cut given, this share of the dated reviews is known.
 const KNOWN_SHARE: f64 = 0.8;
 /// Fewer cases than this say nothing about a method.
 pub const MIN_CASES: usize = 20;
+
+#[derive(Clone, Copy, Debug)]
+pub struct EvaluationOptions {
+    /// The first held-out day. Left out, it is chosen from the reviews' dates.
+    pub cut: Option<Date>,
+    /// The fewest hotels that a guest must have had to choose from.
+    pub min_pool: usize,
+    /// Past this many cases, a seeded sample is taken.
+    pub max_cases: usize,
+}
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum TooLittleData {
@@ -42,16 +49,16 @@ pub enum TooLittleData {
     SmallPools { found: usize, min_pool: usize, enough: usize },
 }
 
-pub(super) struct Split<'a> {
+pub(super) struct DateSplit<'a> {
     pub cut: Date,
     pub known: &'a [ReviewCounts],
     pub later: &'a [ReviewCounts],
     undated: usize,
-    settings: Settings,
+    options: EvaluationOptions,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Summary {
+pub(super) struct SplitSummary {
     pub cut: Date,
     pub known_reviews: usize,
     pub held_out_reviews: usize,
@@ -61,33 +68,31 @@ pub(super) struct Summary {
     pub mean_pool: f64,
 }
 
-impl<'a> Split<'a> {
-    pub fn new(history: &'a History, settings: Settings) -> Result<Self, TooLittleData> {
+impl<'a> DateSplit<'a> {
+    pub fn new(history: &'a History, options: EvaluationOptions) -> Result<Self, TooLittleData> {
         let dates = history.reviews.iter().filter_map(|review| review.stay.date).collect_vec();
         let (undated, dated) = history.reviews.split_at(history.reviews.len() - dates.len());
-        let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else {
-            return Err(if undated.is_empty() {
-                TooLittleData::NoReviews
-            } else {
-                TooLittleData::NoDates(undated.len())
-            });
-        };
+        history.reviews.first().ok_or(TooLittleData::NoReviews)?;
+        let (&first, &last) = dates.first().zip(dates.last()).ok_or(TooLittleData::NoDates(undated.len()))?;
         dated.iter().find(|review| review.guest.is_some()).ok_or(TooLittleData::NoGuests)?;
         dated.iter().find(|review| review.stay.rating.is_some()).ok_or(TooLittleData::NoRatings)?;
-        let cut = settings.cut.unwrap_or(dates[(KNOWN_SHARE * dates.len() as f64) as usize]);
+        let cut = options.cut.unwrap_or(dates[(KNOWN_SHARE * dates.len() as f64) as usize]);
         if cut <= first || cut > last {
             return Err(TooLittleData::OneSided { cut, first, last });
         }
         let (known, later) = dated.split_at(dates.partition_point(|&date| date < cut));
-        Ok(Self { cut, known, later, undated: undated.len(), settings })
+        Ok(Self { cut, known, later, undated: undated.len(), options })
     }
 
-    pub fn cases<'b>(&self, past: &'b HistorySnapshot, catalog: &'b Catalog) -> Result<Vec<Case<'b>>, TooLittleData> {
-        let Settings { min_pool, max_cases, .. } = self.settings;
+    pub fn cases<'b>(
+        &self,
+        snapshot: &'b HistorySnapshot,
+        catalog: &'b Catalog,
+    ) -> Result<Vec<Case<'b>>, TooLittleData> {
+        let EvaluationOptions { min_pool, max_cases, .. } = self.options;
         let mut later = self.later.iter().collect_vec();
         later.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
-        let cases_with =
-            |pool| later.iter().flat_map(move |&review| past.cases(catalog, slice::from_ref(review), pool));
+        let cases_with = |pool| later.iter().filter_map(move |review| snapshot.case(catalog, review, pool));
         let cases = cases_with(min_pool).take(max_cases).collect_vec();
         if cases.len() >= MIN_CASES {
             return Ok(cases);
@@ -99,8 +104,8 @@ impl<'a> Split<'a> {
         })
     }
 
-    pub fn summary(&self, cases: &[Case]) -> Summary {
-        Summary {
+    pub fn summary(&self, cases: &[Case]) -> SplitSummary {
+        SplitSummary {
             cut: self.cut,
             known_reviews: self.known.len(),
             held_out_reviews: self.later.len(),

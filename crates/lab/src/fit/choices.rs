@@ -9,7 +9,7 @@ use jiff::civil::Date;
 
 use crate::history::{Case, History};
 
-/// Where the windows start, as shares of the dated reviews. What comes before the first is only ever history.
+/// Where the windows start, as shares of the dated reviews. Reviews before the first are used only to build profiles.
 const WINDOW_STARTS: [f64; 5] = [0.4, 0.52, 0.64, 0.76, 0.88];
 /// A window stops growing at this many candidates, which bounds the memory that a fit takes.
 const MAX_CANDIDATES: usize = 2_000_000;
@@ -17,7 +17,7 @@ const MAX_CANDIDATES: usize = 2_000_000;
 /// The signals of every hotel that a guest could have chosen.
 pub struct Choice {
     pub candidates: Vec<Signals>,
-    /// The one that they went on to love.
+    /// The index of the candidate that the guest went on to love.
     pub chosen: usize,
 }
 
@@ -51,18 +51,18 @@ pub struct Window {
 
 impl Window {
     /// The windows that cover the later part of a history, in order of time.
-    pub fn all(history: &History, least_pool: usize) -> Vec<Self> {
+    pub fn all(history: &History, min_pool: usize) -> Vec<Self> {
         let dated = history.between(Date::MIN, Date::MAX);
         let start = |share: f64| dated.get((share * dated.len() as f64) as usize)?.stay.date;
         let mut bounds: Vec<_> = WINDOW_STARTS.into_iter().filter_map(start).chain([Date::MAX]).collect();
         bounds.dedup();
-        bounds.windows(2).map(|bounds| Self::between(history, bounds[0], bounds[1], least_pool)).collect()
+        bounds.windows(2).map(|bounds| Self::between(history, bounds[0], bounds[1], min_pool)).collect()
     }
 
-    pub fn between(history: &History, start: Date, end: Date, least_pool: usize) -> Self {
-        let past = history.as_of(start);
-        let catalog = past.catalog(&Weights::default());
-        let cases = history.between(start, end).chunks(256).flat_map(|later| past.cases(&catalog, later, least_pool));
+    pub fn between(history: &History, start: Date, end: Date, min_pool: usize) -> Self {
+        let snapshot = history.as_of(start);
+        let catalog = snapshot.catalog(&Weights::default());
+        let cases = history.between(start, end).iter().filter_map(|review| snapshot.case(&catalog, review, min_pool));
         let mut candidates = 0;
         let within_bounds = cases.take_while(|case| {
             candidates += case.pool.len();
@@ -72,7 +72,7 @@ impl Window {
     }
 }
 
-/// How well some weights foresee some choices.
+/// How well a set of weights predicts the choices.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Metrics {
     /// The mean of minus the log probability of the chosen hotel.
@@ -87,9 +87,9 @@ impl Metrics {
             let chances = choice.chances(weights);
             let chosen = chances[choice.chosen];
             // A tie counts against the chosen hotel, so that scoring all alike earns nothing.
-            let place = chances.iter().filter(|&&chance| chance >= chosen).count();
+            let rank = chances.iter().filter(|&&chance| chance >= chosen).count();
             mean.loss -= chosen.ln() / count;
-            mean.ndcg_at_10 += if place <= 10 { (place as f64 + 1.0).log2().recip() / count } else { 0.0 };
+            mean.ndcg_at_10 += if rank <= 10 { (rank as f64 + 1.0).log2().recip() / count } else { 0.0 };
         }
         mean
     }

@@ -1,9 +1,9 @@
-//! Tries new weights on a site's own reviews: fitted on the earlier windows, and judged on the last.
+//! Fits the ranker's weights to a site's own reviews: trained on the earlier time windows, and validated on the last.
 
-use betterstay_core::model::{Signal, Weights};
 mod choices;
 mod logit;
 
+use betterstay_core::model::{Signal, Weights};
 pub use choices::{Choice, Metrics, Window};
 use itertools::Itertools;
 use jiff::civil::Date;
@@ -11,7 +11,7 @@ pub use logit::fit_weights;
 
 use crate::history::History;
 
-/// A choice among fewer hotels teaches little.
+/// A choice among fewer hotels carries little information.
 const MIN_POOL: usize = 5;
 const MIN_TO_FIT: usize = 100;
 const MIN_TO_JUDGE: usize = 50;
@@ -32,7 +32,7 @@ pub struct WeightFit {
     pub weights: Weights,
     pub fitted_on: usize,
     pub judged_on: usize,
-    /// Choices from this day on were kept for judging.
+    /// Choices from this day on were held out for validation.
     pub cut: Date,
     pub before: Metrics,
     pub after: Metrics,

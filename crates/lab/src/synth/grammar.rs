@@ -1,14 +1,32 @@
 //! A small grammar of phrases, and its random expansion.
 //!
 //! A rule is a name and one phrase per line. In a phrase, `[a|b]` is a choice, `{rule}` expands another rule, and
-//! `{@rule}` expands it in the way that is fixed for the hotel. `{city}`, `{name}` and `{word}` are built in: the last
-//! two are coined, and give the vocabulary its long tail.
+//! `{@rule}` expands it the same way in all of a hotel's reviews. `{city}`, `{name}` and `{word}` are built in. The
+//! last two are made-up words, which give the vocabulary a long tail.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
-use super::Dice;
+use super::spec::SynthRng;
+
+/// The text of each rule, by name.
+pub static SOURCE: LazyLock<BTreeMap<String, String>> = LazyLock::new(|| {
+    let files = [
+        include_str!("phrases/praise.toml"),
+        include_str!("phrases/complaints.toml"),
+        include_str!("phrases/framing.toml"),
+        include_str!("phrases/details.toml"),
+    ];
+    toml::from_str(&files.concat()).expect("the phrases are valid TOML")
+});
+
+pub static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::parse(&SOURCE));
+
+/// The rule named `family-member`, with hyphens for spaces: `praise-bed`, `grave-bed-bugs`.
+pub fn rule(family: &str, member: &str) -> Rule {
+    GRAMMAR.rule(&[family, "-", member].concat().replace(' ', "-"))
+}
 
 type Phrase = Vec<Piece>;
 
@@ -16,7 +34,7 @@ enum Piece {
     Text(&'static str),
     Choice(Vec<Phrase>),
     Rule(Rule),
-    HotelsOwn(Rule),
+    FixedPerHotel(Rule),
     City,
     Name,
     Word,
@@ -25,11 +43,11 @@ enum Piece {
 #[derive(Clone, Copy)]
 pub struct Rule(usize);
 
-/// What a phrase is about.
+/// The hotel that a phrase is about.
 #[derive(Clone, Copy, Default)]
-pub struct Setting<'a> {
+pub struct PhraseContext<'a> {
     pub city: &'a str,
-    pub details: u64,
+    pub details_seed: u64,
 }
 
 pub struct Grammar {
@@ -39,7 +57,7 @@ pub struct Grammar {
 
 impl Grammar {
     /// Panics on a malformed phrase or an unknown rule: the source is compiled in, and any test finds it.
-    pub fn parse(source: &'static BTreeMap<String, String>) -> Self {
+    fn parse(source: &'static BTreeMap<String, String>) -> Self {
         let mut grammar = Self { names: source.keys().map(String::as_str).collect(), rules: Vec::new() };
         let phrases = |lines: &'static String| lines.lines().map(|mut line| grammar.phrase(&mut line)).collect();
         grammar.rules = source.values().map(phrases).collect();
@@ -84,36 +102,36 @@ impl Grammar {
             "city" => Piece::City,
             "name" => Piece::Name,
             "word" => Piece::Word,
-            _ => {
-                name.strip_prefix('@').map_or_else(|| Piece::Rule(self.rule(name)), |n| Piece::HotelsOwn(self.rule(n)))
-            }
+            _ if let Some(name) = name.strip_prefix('@') => Piece::FixedPerHotel(self.rule(name)),
+            _ => Piece::Rule(self.rule(name)),
         }
     }
 
-    pub fn expand(&self, rule: Rule, setting: Setting<'_>, dice: &mut Dice, out: &mut String) {
-        self.expand_one_of(&self.rules[rule.0], setting, dice, out);
+    pub fn expand(&self, rule: Rule, context: PhraseContext<'_>, rng: &mut SynthRng, out: &mut String) {
+        self.expand_one_of(&self.rules[rule.0], context, rng, out);
     }
 
-    fn expand_one_of(&self, phrases: &[Phrase], setting: Setting<'_>, dice: &mut Dice, out: &mut String) {
-        for piece in phrases.choose(dice).into_iter().flatten() {
+    fn expand_one_of(&self, phrases: &[Phrase], context: PhraseContext<'_>, rng: &mut SynthRng, out: &mut String) {
+        for piece in phrases.choose(rng).into_iter().flatten() {
             match piece {
                 Piece::Text(text) => out.push_str(text),
-                Piece::Choice(options) => self.expand_one_of(options, setting, dice, out),
-                Piece::Rule(rule) => self.expand(*rule, setting, dice, out),
-                Piece::HotelsOwn(rule) => {
-                    self.expand(*rule, setting, &mut Dice::seed_from_u64(setting.details ^ rule.0 as u64), out);
+                Piece::Choice(options) => self.expand_one_of(options, context, rng, out),
+                Piece::Rule(rule) => self.expand(*rule, context, rng, out),
+                Piece::FixedPerHotel(rule) => {
+                    let hotel_rng = &mut SynthRng::seed_from_u64(context.details_seed ^ rule.0 as u64);
+                    self.expand(*rule, context, hotel_rng, out);
                 }
-                Piece::City => out.push_str(setting.city),
-                Piece::Name => out.push_str(&coined_name(zipf_rank(dice))),
-                Piece::Word => out.push_str(&coined_word(zipf_rank(dice))),
+                Piece::City => out.push_str(context.city),
+                Piece::Name => out.push_str(&coined_name(zipf_rank(rng))),
+                Piece::Word => out.push_str(&coined_word(zipf_rank(rng))),
             }
         }
     }
 }
 
-/// A rank whose frequency falls as one over itself, as words' do.
-fn zipf_rank(dice: &mut Dice) -> u64 {
-    2_f64.powf(dice.random_range(5.0..15.6)) as u64
+/// A word's rank, drawn by Zipf's law: its probability is proportional to one over the rank.
+fn zipf_rank(rng: &mut SynthRng) -> u64 {
+    2_f64.powf(rng.random_range(5.0..15.6)) as u64
 }
 
 /// A pronounceable word, different for each number.

@@ -3,7 +3,10 @@
 use betterstay_core::record::GuestId;
 use rand::{RngExt, seq::IndexedRandom};
 
-use super::{Kind, Plan, PlantedHotel, Subject, Topic, hotel::normal};
+use super::{
+    HotelKind, PlantedHotel, PlantedTopic,
+    spec::{RngStream, WorldSpec, normal},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Traveller {
@@ -28,14 +31,14 @@ impl Traveller {
     }
 
     /// A typical budget, the kinds of hotel preferred, and the topics usually cared about.
-    fn habits(self) -> (f64, [Kind; 2], [Topic; 3]) {
-        use Topic::*;
+    fn habits(self) -> (f64, [HotelKind; 2], [PlantedTopic; 3]) {
+        use {HotelKind::*, PlantedTopic::*};
         match self {
-            Self::Backpacker => (55.0, [Kind::Hostel, Kind::Guesthouse], [Value, Location, Wifi]),
-            Self::Worker => (145.0, [Kind::Business, Kind::Boutique], [Wifi, Noise, Bed]),
-            Self::Parent => (115.0, [Kind::Family, Kind::Guesthouse], [Pool, Cleanliness, Parking]),
-            Self::Couple => (150.0, [Kind::Boutique, Kind::Guesthouse], [Breakfast, Location, Noise]),
-            Self::Connoisseur => (330.0, [Kind::Luxury, Kind::Boutique], [Staff, Room, Bathroom]),
+            Self::Backpacker => (55.0, [Hostel, Guesthouse], [Value, Location, Wifi]),
+            Self::Worker => (145.0, [Business, Boutique], [Wifi, Noise, Bed]),
+            Self::Parent => (115.0, [Family, Guesthouse], [Pool, Cleanliness, Parking]),
+            Self::Couple => (150.0, [Boutique, Guesthouse], [Breakfast, Location, Noise]),
+            Self::Connoisseur => (330.0, [Luxury, Boutique], [Staff, Room, Bathroom]),
         }
     }
 }
@@ -47,33 +50,34 @@ pub struct PlantedGuest {
     /// What they like to pay for a night.
     pub budget: f64,
     /// The first choice, then the second.
-    pub favourite_kinds: [Kind; 2],
+    pub favourite_kinds: [HotelKind; 2],
     /// The two topics that they choose hotels by, write about most and rate by.
-    pub tastes: [Topic; 2],
+    pub tastes: [PlantedTopic; 2],
     /// Stars that they add to every rating.
     pub(super) generosity: f64,
     pub(super) wordiness: f64,
 }
 
 impl PlantedGuest {
-    pub(super) fn new(plan: Plan, index: usize) -> Self {
-        let dice = &mut plan.dice(Subject::Guest, index);
+    pub(super) fn new(spec: WorldSpec, index: usize) -> Self {
+        let rng = &mut spec.rng(RngStream::Guest, index);
         let traveller = Traveller::ALL[index % Traveller::ALL.len()];
         let (budget, favourite_kinds, usual_tastes) = traveller.habits();
-        let usual = *usual_tastes.choose(dice).expect("not empty");
-        let own = Topic::ALL[(usual as usize + dice.random_range(1..Topic::ALL.len())) % Topic::ALL.len()];
+        let usual = *usual_tastes.choose(rng).expect("not empty");
+        let topics = PlantedTopic::ALL;
+        let own = topics[(usual as usize + rng.random_range(1..topics.len())) % topics.len()];
         Self {
             id: format!("synth-g{index}").as_str().into(),
             traveller,
-            budget: (budget * (0.2 * normal(dice)).exp()).round(),
+            budget: (budget * (0.2 * normal(rng)).exp()).round(),
             favourite_kinds,
             tastes: [usual, own],
-            generosity: 0.25 * normal(dice),
-            wordiness: (0.35 * normal(dice)).exp(),
+            generosity: 0.25 * normal(rng),
+            wordiness: (0.35 * normal(rng)).exp(),
         }
     }
 
-    /// How much the guest is drawn to a hotel. Of two, the odds of booking are e to the power of the difference.
+    /// The hotel's utility to the guest, in log odds of being booked.
     pub fn appeal_of(&self, hotel: &PlantedHotel) -> f64 {
         let kind =
             self.favourite_kinds.iter().position(|&kind| kind == hotel.kind).map_or(0.0, |rank| [1.5, 0.6][rank]);

@@ -4,10 +4,12 @@
 //! of any size streams, and comes out the same on any number of threads.
 
 mod city;
+mod directory;
 mod grammar;
 mod guest;
 mod hotel;
 mod prose;
+mod spec;
 mod stay;
 mod topic;
 
@@ -15,83 +17,48 @@ use std::io::{self, Write};
 
 use betterstay_core::record::Review;
 use betterstay_import::export::Line;
-use rand::{SeedableRng, rngs::Xoshiro256PlusPlus as Dice};
 use rayon::prelude::*;
 
-use city::Atlas;
+use directory::HotelDirectory;
 pub use guest::{PlantedGuest, Traveller};
-pub use hotel::{GraveFlaw, Kind, PlantedHotel};
-use stay::Stay;
-pub use topic::Topic;
-
-/// Every synthetic hotel carries this tag, and every id starts with `synth-`.
-pub const TAG: &str = "synthetic";
+pub use hotel::{GraveFlaw, HotelKind, PlantedHotel, TAG};
+use spec::RngStream;
+pub use spec::WorldSpec;
+use stay::PlantedStay;
+pub use topic::PlantedTopic;
 
 const REVIEWS_PER_CHUNK: usize = 1024;
 const CHUNKS_PER_WRITE: usize = 32;
 
-/// The size of a data set. It needs at least one hotel and one guest.
-#[derive(Clone, Copy, Debug)]
-pub struct Plan {
-    pub seed: u64,
-    pub hotels: usize,
-    pub guests: usize,
-    pub reviews: usize,
-}
-
-impl Plan {
-    pub const DEMO: Self = Self::with_reviews(15_000);
-
-    /// A hotel for every hundred reviews, and a guest for every four.
-    pub const fn with_reviews(reviews: usize) -> Self {
-        let at_least_one = if reviews == 0 { 1 } else { reviews };
-        Self { seed: 1, hotels: at_least_one.div_ceil(100), guests: at_least_one.div_ceil(4), reviews }
-    }
-
-    /// The dice for one thing, which no other thing's rolls disturb.
-    fn dice(self, subject: Subject, index: usize) -> Dice {
-        let seed = self.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Dice::seed_from_u64(seed ^ ((subject as u64) << 56) ^ index as u64)
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Subject {
-    City,
-    Hotel,
-    Guest,
-    Review,
-}
-
 pub struct World {
-    plan: Plan,
-    atlas: Atlas,
+    spec: WorldSpec,
+    directory: HotelDirectory,
 }
 
 impl World {
-    pub fn new(plan: Plan) -> Self {
-        Self { plan, atlas: Atlas::new(plan) }
+    pub fn new(spec: WorldSpec) -> Self {
+        Self { spec, directory: HotelDirectory::new(spec) }
     }
 
     pub fn hotels(&self) -> &[PlantedHotel] {
-        &self.atlas.hotels
+        &self.directory.hotels
     }
 
     /// Guests with low indexes travel most.
     pub fn guest(&self, index: usize) -> PlantedGuest {
-        PlantedGuest::new(self.plan, index)
+        PlantedGuest::new(self.spec, index)
     }
 
     /// Reviews are in order of date.
     pub fn review(&self, index: usize) -> Review {
-        let dice = &mut self.plan.dice(Subject::Review, index);
-        let stay = Stay::new(self.plan, &self.atlas, index, dice);
+        let rng = &mut self.spec.rng(RngStream::Review, index);
+        let stay = PlantedStay::new(self.spec, &self.directory, index, rng);
         Review {
             id: format!("synth-r{index}").as_str().into(),
             hotel: stay.hotel.info.id.clone(),
             rating: Some(stay.rating.into()),
             date: Some(stay.date),
-            text: prose::write(&stay, dice),
+            text: prose::write(&stay, rng),
             guest: Some(stay.guest.id),
             hidden: false,
             updated_at: None,
@@ -99,7 +66,7 @@ impl World {
     }
 
     pub fn reviews(&self) -> impl Iterator<Item = Review> {
-        (0..self.plan.reviews).map(|index| self.review(index))
+        (0..self.spec.reviews).map(|index| self.review(index))
     }
 
     /// Writes the hotels and then the reviews, as the JSON Lines that `import` reads.
@@ -107,7 +74,7 @@ impl World {
         for hotel in self.hotels() {
             write_line(&Line::Hotel(&hotel.info), &mut out)?;
         }
-        for first in (0..self.plan.reviews).step_by(REVIEWS_PER_CHUNK * CHUNKS_PER_WRITE) {
+        for first in (0..self.spec.reviews).step_by(REVIEWS_PER_CHUNK * CHUNKS_PER_WRITE) {
             let chunks = (0..CHUNKS_PER_WRITE).into_par_iter().map(|n| self.chunk(first + n * REVIEWS_PER_CHUNK));
             for chunk in chunks.collect::<io::Result<Vec<_>>>()? {
                 out.write_all(&chunk)?;
@@ -118,7 +85,7 @@ impl World {
 
     fn chunk(&self, first: usize) -> io::Result<Vec<u8>> {
         let mut lines = Vec::new();
-        for index in first..self.plan.reviews.min(first + REVIEWS_PER_CHUNK) {
+        for index in first..self.spec.reviews.min(first + REVIEWS_PER_CHUNK) {
             write_line(&Line::Review(self.review(index).into()), &mut lines)?;
         }
         Ok(lines)

@@ -8,18 +8,18 @@ use itertools::Itertools;
 
 use super::*;
 
-const SMALL: Plan = Plan { seed: 7, hotels: 60, guests: 700, reviews: 3000 };
+const SMALL: WorldSpec = WorldSpec { seed: 7, hotels: 60, guests: 700, reviews: 3000 };
 
-fn json_lines(plan: Plan) -> String {
+fn json_lines(spec: WorldSpec) -> String {
     let mut lines = Vec::new();
-    World::new(plan).write_json_lines(&mut lines).unwrap();
+    World::new(spec).write_json_lines(&mut lines).unwrap();
     String::from_utf8(lines).unwrap()
 }
 
 #[test]
 fn the_seed_decides_everything() {
     assert!(json_lines(SMALL) == json_lines(SMALL));
-    assert!(json_lines(SMALL) != json_lines(Plan { seed: 8, ..SMALL }));
+    assert!(json_lines(SMALL) != json_lines(WorldSpec { seed: 8, ..SMALL }));
 }
 
 #[test]
@@ -40,9 +40,9 @@ fn every_line_is_accepted_as_written() {
 }
 
 #[test]
-fn the_smallest_plans_work() {
+fn the_smallest_worlds_work() {
     for (hotels, guests, reviews) in [(1, 1, 0), (1, 1, 5), (2, 50, 3), (17, 1, 1)] {
-        assert_eq!(json_lines(Plan { seed: 0, hotels, guests, reviews }).lines().count(), hotels + reviews);
+        assert_eq!(json_lines(WorldSpec { seed: 0, hotels, guests, reviews }).lines().count(), hotels + reviews);
     }
 }
 
@@ -55,9 +55,17 @@ fn every_guest_writes_and_some_return_often() {
 
 #[test]
 fn hotels_and_cities_have_names_of_their_own() {
-    let world = World::new(Plan { hotels: 6000, ..SMALL });
+    let world = World::new(WorldSpec { hotels: 6000, ..SMALL });
     assert!(world.hotels().iter().map(|hotel| hotel.info.name()).all_unique());
     assert!(world.hotels().iter().map(|hotel| &hotel.info.city).dedup().all_unique());
+}
+
+/// Tests draw the other rules many times over, but might never draw one of these. A missing rule panics.
+#[test]
+fn every_grave_flaw_has_phrases() {
+    for flaw in GraveFlaw::ALL {
+        grammar::rule("grave", flaw.name());
+    }
 }
 
 #[test]

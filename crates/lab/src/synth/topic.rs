@@ -1,7 +1,7 @@
 //! The topics on which strengths, flaws and tastes are planted.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Topic {
+pub enum PlantedTopic {
     Location,
     Cleanliness,
     Staff,
@@ -16,9 +16,9 @@ pub enum Topic {
     Pool,
 }
 
-impl Topic {
+impl PlantedTopic {
     pub const ALL: [Self; 12] = {
-        use Topic::*;
+        use PlantedTopic::*;
         [Location, Cleanliness, Staff, Room, Bed, Bathroom, Noise, Breakfast, Value, Wifi, Parking, Pool]
     };
 
@@ -40,8 +40,8 @@ impl Topic {
         }
     }
 
-    /// The share of reviews that bring it up when there is nothing special to say.
-    pub(super) fn talked_about(self) -> f64 {
+    /// The share of reviews that mention the topic when there is nothing special to say.
+    pub(super) fn mention_rate(self) -> f64 {
         match self {
             Self::Location | Self::Staff | Self::Room => 0.3,
             Self::Cleanliness | Self::Breakfast => 0.21,

@@ -33,7 +33,7 @@ fn saying(topic: &str, polarity: Polarity, reviews: Vec<ReviewCounts>) -> Vec<Re
     each(reviews, |review| review.stances.push((Word::new(topic), polarity)))
 }
 
-/// Unlike a replay, this keeps reviews that have no date.
+/// Unlike `History::as_of`, this keeps reviews that have no date.
 fn catalog(history: &History) -> Catalog {
     let ProfileDeltas { mut hotels, guests } = ProfileUpdate::new(Default::default(), [], &history.reviews).finish(&[]);
     let listings =
@@ -154,8 +154,8 @@ fn guests_follow_each_other_and_their_chain() {
         reviews.map(|(h, guest)| review(&format!("{h} {guest}"), &h.to_string(), 4.0, word(h))).collect_vec();
     reviews.extend(["a", "b", "c"].iter().flat_map(|guest| ["50", "60"].map(|hotel| review(guest, hotel, 4.0, ""))));
     reviews.push(review("loyal", "50", 5.0, "ritz"));
-    let (past, catalog) = fitted(each(reviews, |review| review.descriptors = std::mem::take(&mut review.nouns)));
-    let ranker = default_ranker(&catalog, Query { guest: past.guests.get("loyal"), ..ANONYMOUS });
+    let (snapshot, catalog) = fitted(each(reviews, |review| review.descriptors = std::mem::take(&mut review.nouns)));
+    let ranker = default_ranker(&catalog, Query { guest: snapshot.guests.get("loyal"), ..ANONYMOUS });
     let lifted_by = |signal: &str| {
         let lifted = |hotel: &&_| ranker.signals(hotel).iter().any(|&(name, share)| name == signal && share > 0.0);
         catalog.hotels().filter(lifted).map(|hotel| hotel.info.id.as_str()).collect_vec()

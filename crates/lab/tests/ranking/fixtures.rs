@@ -33,7 +33,7 @@ pub fn history(reviews: impl IntoIterator<Item = ReviewCounts>) -> History {
 
 /// The guests and the fitted catalog that these reviews make.
 pub fn fitted(reviews: impl IntoIterator<Item = ReviewCounts>) -> (HistorySnapshot, Catalog) {
-    let past = history(reviews).as_of(Date::MAX);
-    let catalog = past.catalog(&Default::default());
-    (past, catalog)
+    let snapshot = history(reviews).as_of(Date::MAX);
+    let catalog = snapshot.catalog(&Default::default());
+    (snapshot, catalog)
 }

@@ -32,16 +32,17 @@ fn texts(labels: &[Label]) -> Vec<&str> {
 
 #[test]
 fn labels_are_the_top_clusters_without_general_nouns() {
-    let (past, catalog) = example();
-    let labels =
-        |k| texts(Rus::new(&catalog, past.guests.get("ann"), k).labels_for(catalog.hotel("silent").unwrap())).join(" ");
+    let (snapshot, catalog) = example();
+    let labels = |k| {
+        texts(Rus::new(&catalog, snapshot.guests.get("ann"), k).labels_for(catalog.hotel("silent").unwrap())).join(" ")
+    };
     assert_eq!([labels(1), labels(2), labels(10)], ["breakfast", "breakfast dog", "breakfast dog wifi"]);
 }
 
 #[test]
 fn the_rank_is_the_closest_pair_of_labels_and_ties_go_to_the_predicted_rating() {
-    let (past, catalog) = example();
-    let rus = Rus::new(&catalog, past.guests.get("ann"), 2);
+    let (snapshot, catalog) = example();
+    let rus = Rus::new(&catalog, snapshot.guests.get("ann"), 2);
     let judge = |id| rus.judge(catalog.hotel(id).unwrap());
     // Breakfast and dinner are each one step below "meal", which is seven deep.
     assert_eq!(judge("diner").unwrap().rank, 14.0 / 16.0);
@@ -69,9 +70,9 @@ fn a_stranger_gets_predicted_ratings_and_each_hotels_own_labels() {
 }
 
 fn closest_nouns(label: &str, nouns: &str) -> Vec<String> {
-    let (past, catalog) = fitted([review("ann", "a", 4.0, label), review("bob", "b", 4.0, nouns)]);
+    let (snapshot, catalog) = fitted([review("ann", "a", 4.0, label), review("bob", "b", 4.0, nouns)]);
     let groups = betterstay_core::ranking::rus::closest_nouns(
-        &past.guests["ann"].labels(&catalog.domain)[0],
+        &snapshot.guests["ann"].labels(&catalog.domain)[0],
         catalog.hotel("b").unwrap(),
     );
     groups.map(|(_, tied)| tied.iter().map(|noun| noun.as_str()).sorted().join(" ")).collect()

@@ -12,7 +12,7 @@ use betterstay_core::{
 use betterstay_lab::{
     fit::WeightFit,
     history::{History, HistorySnapshot},
-    synth::{Kind, Plan, PlantedHotel, Topic, World},
+    synth::{HotelKind, PlantedHotel, PlantedTopic, World, WorldSpec},
 };
 use betterstay_mining::{Domain, Miner};
 use itertools::Itertools;
@@ -22,18 +22,18 @@ use rayon::prelude::*;
 struct Site {
     world: World,
     history: History,
-    past: HistorySnapshot,
+    snapshot: HistorySnapshot,
     catalog: Catalog,
 }
 
 static SITE: LazyLock<Site> = LazyLock::new(|| {
-    let (world, miner) = (World::new(Plan::DEMO), Miner::new(Arc::new(Domain::hotels())));
-    let reviews = (0..Plan::DEMO.reviews).into_par_iter().map(|index| world.review(index));
-    let digests = reviews.map(|review| ReviewCounts::of(&review, &miner.analyze(&review.text))).collect();
+    let (world, miner) = (World::new(WorldSpec::DEMO), Miner::new(Arc::new(Domain::hotels())));
+    let reviews = (0..WorldSpec::DEMO.reviews).into_par_iter().map(|index| world.review(index));
+    let counts = reviews.map(|review| ReviewCounts::of(&review, &miner.analyze(&review.text))).collect();
     let hotels = world.hotels().iter().map(|hotel| hotel.info.clone()).collect();
-    let history = History::new(miner.domain().clone(), hotels, digests);
-    let past = history.as_of(Date::MAX);
-    Site { catalog: past.catalog(&Weights::default()), world, history, past }
+    let history = History::new(miner.domain().clone(), hotels, counts);
+    let snapshot = history.as_of(Date::MAX);
+    Site { catalog: snapshot.catalog(&Weights::default()), world, history, snapshot }
 });
 
 fn truth(hotel: &Hotel) -> &'static PlantedHotel {
@@ -45,9 +45,9 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-/// The top three of the city that `place` is in.
-fn top(query: Query<'_>, place: &Hotel) -> impl Iterator<Item = &'static Hotel> + use<> {
-    ranked(&SITE.catalog, query, SITE.catalog.neighbours_of(place).into_iter()).into_iter().take(3)
+/// The top three of the city that `neighbour` is in.
+fn top(query: Query<'_>, neighbour: &Hotel) -> impl Iterator<Item = &'static Hotel> + use<> {
+    ranked(&SITE.catalog, query, SITE.catalog.neighbours_of(neighbour).into_iter()).into_iter().take(3)
 }
 
 /// The mean of `measure` over the top alternatives on every hotel's page.
@@ -60,7 +60,7 @@ fn over_pages(query: Query<'_>, measure: impl Fn(&Hotel, &Hotel) -> f64) -> f64 
 fn over_guests(w: f64, asked_as: fn(usize) -> usize, measure: impl Fn(usize, &Hotel) -> f64) -> f64 {
     let trips = (0..100).cartesian_product(SITE.catalog.cities().collect_vec());
     mean(trips.map(|(index, city)| {
-        let guest = SITE.past.guests.get(&SITE.world.guest(asked_as(index)).id);
+        let guest = SITE.snapshot.guests.get(&SITE.world.guest(asked_as(index)).id);
         let query = Query { guest, w: weight(w), ..ANONYMOUS };
         mean(top(query, city.hotels().next().unwrap()).map(|hotel| measure(index, hotel)))
     }))
@@ -68,11 +68,11 @@ fn over_guests(w: f64, asked_as: fn(usize) -> usize, measure: impl Fn(usize, &Ho
 
 #[test]
 fn at_nought_a_hostel_gives_hostels_in_any_city_and_to_any_guest() {
-    let connoisseur = SITE.past.guests.get(&SITE.world.guest(4).id);
-    let hostels = SITE.catalog.hotels().filter(|hotel| truth(hotel).kind == Kind::Hostel).collect_vec();
-    let firsts = hostels.iter().cartesian_product(&hostels).map(|(&hostel, place)| {
+    let connoisseur = SITE.snapshot.guests.get(&SITE.world.guest(4).id);
+    let hostels = SITE.catalog.hotels().filter(|hotel| truth(hotel).kind == HotelKind::Hostel).collect_vec();
+    let firsts = hostels.iter().cartesian_product(&hostels).map(|(&hostel, neighbour)| {
         let query = Query { hotel: Some(hostel), guest: connoisseur, w: weight(0.0), topics: &[] };
-        f64::from(truth(top(query, place).next().unwrap()).kind == Kind::Hostel)
+        f64::from(truth(top(query, neighbour).next().unwrap()).kind == HotelKind::Hostel)
     });
     let share = mean(firsts);
     assert!(share > 0.9, "{share}");
@@ -118,7 +118,7 @@ fn at_one_the_best_hotels_still_depend_on_what_the_guest_cares_about() {
 
 #[test]
 fn asking_for_quiet_lifts_quiet_hotels_at_any_w() {
-    let quiet = |_: &Hotel, other: &Hotel| truth(other).quality(Topic::Noise).unwrap();
+    let quiet = |_: &Hotel, other: &Hotel| truth(other).quality(PlantedTopic::Noise).unwrap();
     for w in [0.05, 0.5, 1.0].map(weight) {
         let plain = over_pages(Query { w, ..ANONYMOUS }, quiet);
         let asked = over_pages(Query { w, topics: &[Word::new("noise")], ..ANONYMOUS }, quiet);
@@ -128,7 +128,7 @@ fn asking_for_quiet_lifts_quiet_hotels_at_any_w() {
 
 #[test]
 fn signals_add_up_to_the_score_and_the_query_hotel_is_no_better_than_itself() {
-    let (page, guest) = (SITE.catalog.hotels().next(), SITE.past.guests.get(&SITE.world.guest(0).id));
+    let (page, guest) = (SITE.catalog.hotels().next(), SITE.snapshot.guests.get(&SITE.world.guest(0).id));
     let topics = [Word::new("noise"), Word::new("pool")];
     for w in [0.0, 0.3, 1.0].map(weight) {
         let ranker = default_ranker(&SITE.catalog, Query { guest, hotel: page, w, topics: &topics });
@@ -144,7 +144,7 @@ fn signals_add_up_to_the_score_and_the_query_hotel_is_no_better_than_itself() {
 fn a_guest_is_expected_to_rate_higher_where_their_tastes_are_met() {
     let lifts = (0..50).flat_map(|index| {
         let planted = SITE.world.guest(index);
-        let guest = SITE.past.guests.get(&planted.id);
+        let guest = SITE.snapshot.guests.get(&planted.id);
         SITE.catalog.hotels().map(move |hotel| {
             let met = planted.tastes.iter().any(|taste| truth(hotel).strengths.contains(taste));
             (met, expected_stars(&SITE.catalog, guest, hotel) - expected_stars(&SITE.catalog, None, hotel))
@@ -156,11 +156,11 @@ fn a_guest_is_expected_to_rate_higher_where_their_tastes_are_met() {
 
 #[test]
 fn a_second_fit_read_back_from_storage_scores_alike() {
-    let stored = postcard::to_stdvec(&*SITE.past.catalog(&Weights::default()).model).unwrap();
+    let stored = postcard::to_stdvec(&*SITE.snapshot.catalog(&Weights::default()).model).unwrap();
     let model = Arc::new(postcard::from_bytes(&stored).unwrap());
     let again = Catalog::new(model, SITE.catalog.domain.clone(), SITE.catalog.listings());
     let scores = |catalog: &Catalog| {
-        let guest = SITE.past.guests.get(&SITE.world.guest(0).id);
+        let guest = SITE.snapshot.guests.get(&SITE.world.guest(0).id);
         let ranker = default_ranker(catalog, Query { guest, hotel: catalog.hotels().next(), ..ANONYMOUS });
         catalog.hotels().map(|hotel| ranker.parts(hotel)).collect_vec()
     };

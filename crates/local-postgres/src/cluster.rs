@@ -7,19 +7,22 @@ use std::{
     path::{Path, PathBuf},
     process::{Child, Command},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
-    PATIENCE, POLL,
-    account::{Account, Doorway},
+    account::{AccessPath, OsAccount},
     folder::Folder,
     installation::{Installation, major_in},
     passwd, pid_file,
     temporary::TemporaryFolder,
 };
+
+pub const POLL_INTERVAL: Duration = Duration::from_millis(20);
+/// How long a start waits for the processes of an earlier server, which outlive it for a while after a crash.
+pub const START_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Part of the socket's name. Nothing listens on TCP.
 const PORT: &str = "5432";
@@ -43,20 +46,20 @@ log_error_verbosity = terse
 log_min_error_statement = panic
 ";
 
-pub struct Cluster {
+pub struct PgCluster {
     installation: Installation,
-    data: Doorway,
+    data: AccessPath,
     sockets: PathBuf,
     _run_dir: TemporaryFolder,
 }
 
-impl Cluster {
+impl PgCluster {
     /// Opens the folder's cluster, or makes it.
     pub fn open(folder: &Folder) -> Result<Self> {
         // Not under the data directory or TMPDIR: a socket's path must fit in about 100 bytes.
         let run_dir = TemporaryFolder::new(Path::new("/tmp"), "run").context("its socket needs a writable /tmp")?;
         let path = folder.cluster();
-        let account = Account::for_cluster(&path)?;
+        let account = OsAccount::for_cluster(&path)?;
         let major = fs::read_to_string(path.join("PG_VERSION")).ok().as_deref().and_then(major_in);
         let installation = Installation::find(account, major, folder.path())?;
         if !path.exists() {
@@ -64,7 +67,7 @@ impl Cluster {
         }
         let sockets = run_dir.path().join("socket");
         create_private(&sockets, account)?;
-        Ok(Self { installation, data: account.doorway_to(&path)?, sockets, _run_dir: run_dir })
+        Ok(Self { installation, data: account.access_path(&path)?, sockets, _run_dir: run_dir })
     }
 
     pub fn url(&self) -> String {
@@ -97,32 +100,32 @@ fn wait_for_lock(cluster: &Path) -> Result<File> {
     loop {
         match lock.try_lock() {
             Ok(()) => return Ok(lock),
-            Err(TryLockError::WouldBlock) if began.elapsed() < PATIENCE => thread::sleep(POLL),
+            Err(TryLockError::WouldBlock) if began.elapsed() < START_TIMEOUT => thread::sleep(POLL_INTERVAL),
             Err(TryLockError::WouldBlock) => bail!("processes of an earlier Postgres are still using the cluster"),
             Err(TryLockError::Error(error)) => return Err(error).context("cannot lock the cluster"),
         }
     }
 }
 
-/// Built under another name, so that a cluster is either whole or absent.
-fn create(path: &Path, account: Account, installation: &Installation, run_dir: &Path) -> Result<()> {
+/// Builds the cluster under another name and then renames it, so that a crash never leaves half of one.
+fn create(path: &Path, account: OsAccount, installation: &Installation, run_dir: &Path) -> Result<()> {
     let draft = path.with_extension("new");
     fs::remove_dir_all(&draft).ok();
     create_private(&draft, account)?;
-    let doorway = account.doorway_to(&draft)?;
+    let access = account.access_path(&draft)?;
     let mut initdb = installation.command("initdb");
     initdb.args(["--username=postgres", "--encoding=UTF8", "--locale=C", "--auth-local=trust", "--auth-host=reject"]);
     initdb.envs(passwd::environment(run_dir)?);
     stop_with_parent(&mut initdb);
-    let output = initdb.arg(&doorway.path).output().context("cannot run initdb")?;
+    let output = initdb.arg(&access.path).output().context("cannot run initdb")?;
     ensure!(output.status.success(), "initdb failed: {}", String::from_utf8_lossy(&output.stderr).trim());
     File::options().append(true).open(draft.join("postgresql.conf"))?.write_all(SETTINGS.as_bytes())?;
     Ok(fs::rename(draft, path)?)
 }
 
-fn create_private(folder: &Path, account: Account) -> Result<()> {
+fn create_private(folder: &Path, account: OsAccount) -> Result<()> {
     DirBuilder::new().mode(0o700).create(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    account.take_over(folder)
+    account.chown_all(folder)
 }
 
 /// Has the kernel ask for a fast shutdown if the supervisor itself is killed. Only Linux can.

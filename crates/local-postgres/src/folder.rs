@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::process::geteuid;
 
 #[derive(Clone, Copy)]
-pub enum Lock {
+pub enum LockFile {
     /// Held by a user while it joins or leaves.
     Turn,
     /// Shared by all users.
@@ -30,7 +30,7 @@ impl Folder {
             user.is_root() || user.as_raw() == owner,
             "it belongs to user {owner}, and this is user {user}. Run as its owner, or change that with `chown -R`"
         );
-        // The account that root borrows must be able to pass through to its cluster.
+        // When root runs Postgres as another account, that account must be able to pass through to the cluster.
         let mode = if user.is_root() { 0o711 } else { 0o700 };
         fs::set_permissions(path, Permissions::from_mode(mode)).context("cannot make the folder private")?;
         Ok(Self(path.canonicalize()?))
@@ -59,20 +59,20 @@ impl Folder {
         Ok(fs::rename(draft, self.url_file())?)
     }
 
-    pub fn withdraw_url(&self) {
+    pub fn remove_url(&self) {
         fs::remove_file(self.url_file()).ok();
     }
 
-    pub fn open(&self, lock: Lock) -> Result<File> {
+    pub fn open(&self, lock: LockFile) -> Result<File> {
         open_private(&self.0.join(match lock {
-            Lock::Turn => "turn.lock",
-            Lock::Users => "users.lock",
-            Lock::Supervisor => "supervisor.lock",
+            LockFile::Turn => "turn.lock",
+            LockFile::Users => "users.lock",
+            LockFile::Supervisor => "supervisor.lock",
         }))
     }
 
     /// Takes a lock exclusively, until the file is dropped.
-    pub fn wait_for(&self, lock: Lock) -> Result<File> {
+    pub fn wait_for(&self, lock: LockFile) -> Result<File> {
         let file = self.open(lock)?;
         file.lock()?;
         Ok(file)

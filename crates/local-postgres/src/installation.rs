@@ -1,4 +1,4 @@
-//! Finds Postgres's programs: an installed set if there is one, or else the carried one.
+//! Finds Postgres's programs: an installed set if there is one, or else the embedded one.
 
 use std::{
     env, fs,
@@ -10,12 +10,12 @@ use std::{
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 
-use crate::{account::Account, carried, temporary::TemporaryFolder};
+use crate::{account::OsAccount, embedded, temporary::TemporaryFolder};
 
-const OLDEST_MAJOR: u32 = 15;
+const MIN_MAJOR: u32 = 15;
 
 /// Where Debian, Red Hat, Homebrew and Postgres.app keep versions side by side, and how those folders' names start.
-const SHELVES: [(&str, &str); 5] = [
+const VERSION_FOLDERS: [(&str, &str); 5] = [
     ("/usr/lib/postgresql", ""),
     ("/usr", "pgsql-"),
     ("/opt/homebrew/opt", "postgresql"),
@@ -25,64 +25,64 @@ const SHELVES: [(&str, &str); 5] = [
 
 const ADVICE: &str = "Install Postgres (`apt install postgresql`, `dnf install postgresql-server` or `brew install \
     postgresql@18`) with `postgres` and `initdb` on the PATH, or set DATABASE_URL to use a running one";
-const CARRIED_NEEDS: &str = "the built-in one runs only on Apple silicon and on Linux with glibc 2.38 and libstdc++";
+const EMBEDDED_NEEDS: &str = "the built-in one runs only on Apple silicon and on Linux with glibc 2.38 and libstdc++";
 
 pub struct Installation {
-    account: Account,
+    account: OsAccount,
     bin: PathBuf,
-    /// Where the carried programs are, if these are they.
+    /// Where the embedded programs were unpacked. None for installed ones.
     unpacked: Option<TemporaryFolder>,
 }
 
 impl Installation {
-    /// The newest that `account` can run, or one of the version that made an existing cluster.
-    pub fn find(account: Account, cluster_major: Option<u32>, data_folder: &Path) -> Result<Self> {
-        let fits = |major: &u32| cluster_major.map_or(*major >= OLDEST_MAJOR, |wanted| wanted == *major);
+    /// The newest installation that `account` can run. An existing cluster needs the major version that made it.
+    pub fn find(account: OsAccount, cluster_major: Option<u32>, data_folder: &Path) -> Result<Self> {
+        let fits = |major: &u32| cluster_major.map_or(*major >= MIN_MAJOR, |wanted| wanted == *major);
         let installed = installed_folders().map(|bin| Self { account, bin, unpacked: None });
         let usable = installed.filter_map(|found| Some((found.major().ok().filter(fits)?, found)));
         if let Some((_, newest)) = usable.max_by_key(|(major, _)| *major) {
             return Ok(newest);
         }
-        let carried = Self::carried(account, data_folder).and_then(|carried| {
-            let major = carried.major().context(CARRIED_NEEDS)?;
+        let embedded = Self::embedded(account, data_folder).and_then(|embedded| {
+            let major = embedded.major().context(EMBEDDED_NEEDS)?;
             ensure!(fits(&major), "the built-in one is Postgres {major}");
-            Ok(carried)
+            Ok(embedded)
         });
         let missing = match cluster_major {
             Some(major) => format!("its data was made by Postgres {major}, which is not installed"),
-            None => format!("no Postgres {OLDEST_MAJOR} or later is installed"),
+            None => format!("no Postgres {MIN_MAJOR} or later is installed"),
         };
-        carried.map_err(|error| anyhow!("{missing}, and {error:#}\n{ADVICE}"))
+        embedded.map_err(|error| anyhow!("{missing}, and {error:#}\n{ADVICE}"))
     }
 
-    /// Unpacks it in the first folder where it may be run. Containers often mount /tmp `noexec`.
-    fn carried(account: Account, data_folder: &Path) -> Result<Self> {
-        ensure!(carried::exists(), CARRIED_NEEDS);
+    /// Unpacks the embedded Postgres in the first folder where it may be run. Containers often mount /tmp `noexec`.
+    fn embedded(account: OsAccount, data_folder: &Path) -> Result<Self> {
+        ensure!(!embedded::FILES.is_empty(), EMBEDDED_NEEDS);
         let parents = ["/tmp".into(), env::temp_dir(), "/var/tmp".into(), data_folder.to_owned()];
         let mut refusals = String::new();
         for parent in parents.into_iter().chain(env::current_dir()).unique() {
             match Self::unpack_in(&parent, account) {
-                Ok(carried) => return Ok(carried),
+                Ok(embedded) => return Ok(embedded),
                 Err(error) => refusals += &format!("\n{}: {error:#}", parent.display()),
             }
         }
         bail!("the built-in one needs a writable folder that is not mounted `noexec`. Set TMPDIR to one.{refusals}")
     }
 
-    fn unpack_in(parent: &Path, account: Account) -> Result<Self> {
+    fn unpack_in(parent: &Path, account: OsAccount) -> Result<Self> {
         let folder = TemporaryFolder::new(parent, "programs")?;
-        carried::unpack(folder.path()).context("cannot unpack it")?;
-        let carried = Self { account, bin: folder.path().join("bin"), unpacked: Some(folder) };
-        match carried.version() {
+        embedded::unpack(folder.path()).context("cannot unpack it")?;
+        let embedded = Self { account, bin: folder.path().join("bin"), unpacked: Some(folder) };
+        match embedded.version() {
             Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(error).context("cannot run it"),
-            _ => Ok(carried),
+            _ => Ok(embedded),
         }
     }
 
     pub fn command(&self, program: &str) -> Command {
         let mut command = self.account.command(&self.bin.join(program));
         if let Some(unpacked) = &self.unpacked {
-            // The carried programs do not know where their own libraries are.
+            // The embedded programs do not know where their own libraries are.
             let libraries = unpacked.path().join("lib");
             command.env(if cfg!(target_os = "macos") { "DYLD_LIBRARY_PATH" } else { "LD_LIBRARY_PATH" }, libraries);
             // It has no ICU data, without which `initdb` fails to list ICU's collations. We use none of them.
@@ -105,11 +105,11 @@ impl Installation {
 
 fn installed_folders() -> impl Iterator<Item = PathBuf> {
     let on_path = which::which_all("postgres").into_iter().flatten();
-    let shelved = SHELVES.into_iter().flat_map(|(shelf, prefix)| {
-        let versions = fs::read_dir(shelf).into_iter().flatten().flatten();
+    let versioned = VERSION_FOLDERS.into_iter().flat_map(|(parent, prefix)| {
+        let versions = fs::read_dir(parent).into_iter().flatten().flatten();
         versions.filter(move |version| version.file_name().to_string_lossy().starts_with(prefix))
     });
-    (shelved.map(|version| version.path().join("bin/postgres")).chain(on_path))
+    (versioned.map(|version| version.path().join("bin/postgres")).chain(on_path))
         .filter_map(|postgres| Some(postgres.canonicalize().ok()?.parent()?.to_owned()))
         .filter(|bin| bin.join("initdb").exists())
 }

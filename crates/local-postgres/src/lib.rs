@@ -1,11 +1,11 @@
 //! A real Postgres under the data directory, which runs for as long as any command is using it.
 //!
-//! Each user holds a shared lock on one file. The first also runs the program again as a supervisor, which keeps
-//! Postgres up until it can take that lock for itself. The kernel drops a lock however its holder dies.
+//! Each process that uses it (a "user") holds a shared lock on one file. The first also starts a supervisor process,
+//! which keeps Postgres up until it can lock that file exclusively. The kernel releases a lock however its holder dies.
 
 mod account;
-mod carried;
 mod cluster;
+mod embedded;
 mod folder;
 mod installation;
 mod passwd;
@@ -21,26 +21,23 @@ use std::{
     path::Path,
     process::{Child, Command, Stdio},
     thread,
-    time::Duration,
 };
 
 use anyhow::{Context, Result, bail};
-use folder::{Folder, Lock};
+use clap::ValueEnum;
+use cluster::POLL_INTERVAL;
+use folder::{Folder, LockFile};
 use supervisor::Lifetime;
 pub use supervisor::{SuperviseArgs, supervise};
 
 /// The hidden subcommand under which the program must call [`supervise`].
 pub const SUPERVISE_COMMAND: &str = "supervise-database";
 
-const POLL: Duration = Duration::from_millis(20);
-/// How long a start waits for the processes of an earlier server, which outlive it for a while after a crash.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// A claim on the running database. Dropping the last one stops Postgres, and waits until it has stopped.
+/// A handle on the running database. Dropping the last one stops Postgres, and waits until it has stopped.
 pub struct LocalPostgres {
     url: String,
     folder: Folder,
-    claim: File,
+    users_lock: File,
 }
 
 impl LocalPostgres {
@@ -65,20 +62,20 @@ impl LocalPostgres {
 
     fn join(path: &Path, program: &Path, lifetime: Lifetime) -> Result<Self> {
         let folder = Folder::create(path)?;
-        let _turn = folder.wait_for(Lock::Turn)?;
-        let claim = folder.open(Lock::Users)?;
-        claim.lock_shared()?;
+        let _turn = folder.wait_for(LockFile::Turn)?;
+        let users_lock = folder.open(LockFile::Users)?;
+        users_lock.lock_shared()?;
         let url = wait_until_ready(&folder, program, lifetime)?;
-        Ok(Self { url, folder, claim })
+        Ok(Self { url, folder, users_lock })
     }
 
     fn leave(&self) -> Result<()> {
-        let _turn = self.folder.wait_for(Lock::Turn)?;
-        let supervisor = self.folder.open(Lock::Supervisor)?;
-        self.claim.unlock()?;
-        // Other users leave room for one more shared lock. A supervisor that is stopping does not.
-        let others_remain = self.claim.try_lock().is_err() && self.claim.try_lock_shared().is_ok();
-        self.claim.unlock()?;
+        let _turn = self.folder.wait_for(LockFile::Turn)?;
+        let supervisor = self.folder.open(LockFile::Supervisor)?;
+        self.users_lock.unlock()?;
+        // If only a shared lock can be had, other users remain. A stopping supervisor holds the lock exclusively.
+        let others_remain = self.users_lock.try_lock().is_err() && self.users_lock.try_lock_shared().is_ok();
+        self.users_lock.unlock()?;
         if !others_remain {
             supervisor.lock()?;
         }
@@ -98,33 +95,34 @@ impl Drop for LocalPostgres {
 fn wait_until_ready(folder: &Folder, program: &Path, lifetime: Lifetime) -> Result<String> {
     let mut started: Option<Child> = None;
     loop {
-        let post = folder.open(Lock::Supervisor)?;
-        if post.try_lock().is_ok() {
+        let supervisor_lock = folder.open(LockFile::Supervisor)?;
+        if supervisor_lock.try_lock().is_ok() {
             if let Some(mut failed) = started {
                 let complaint = failed.stdout.take().map(read_to_string).transpose()?.unwrap_or_default();
                 let status = failed.wait()?;
                 bail!(if complaint.is_empty() { format!("its supervisor ended with {status}") } else { complaint });
             }
-            folder.withdraw_url();
-            started = Some(spawn_supervisor(folder, program, lifetime, post)?);
+            folder.remove_url();
+            started = Some(spawn_supervisor(folder, program, lifetime, supervisor_lock)?);
         } else if let Ok(url) = fs::read_to_string(folder.url_file()) {
-            // Reaped in the background, since it may outlive this claim.
+            // Reaped in the background, since the supervisor may outlive this handle.
             started.map(|mut supervisor| thread::spawn(move || supervisor.wait()));
             return Ok(url);
         }
-        thread::sleep(POLL);
+        thread::sleep(POLL_INTERVAL);
     }
 }
 
-/// The supervisor inherits the locked `post` as its standard input, so the lock is held from birth to death.
-fn spawn_supervisor(folder: &Folder, program: &Path, lifetime: Lifetime, post: File) -> Result<Child> {
+/// The supervisor inherits `supervisor_lock` as its standard input, so it holds the lock for as long as it runs.
+fn spawn_supervisor(folder: &Folder, program: &Path, lifetime: Lifetime, supervisor_lock: File) -> Result<Child> {
     Command::new(program)
         .arg(SUPERVISE_COMMAND)
-        .args([folder.path().as_os_str(), lifetime.name().as_ref()])
-        .stdin(post)
+        .arg(folder.path())
+        .arg(lifetime.to_possible_value().expect("no variant is skipped").get_name())
+        .stdin(supervisor_lock)
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
-        // Out of the reach of Ctrl-C, so that a server can finish its requests first.
+        // Its own process group keeps Ctrl-C from it, so that a server can finish its requests before Postgres stops.
         .process_group(0)
         .spawn()
         .with_context(|| format!("cannot run {}", program.display()))

@@ -15,8 +15,8 @@ pub fn says_ready(cluster: &Path, server: u32) -> bool {
 /// Removes the file that a killed server left. Postgres would refuse to start if another process or thread has that id
 /// by now, as is usual in a restarted container, or if the file is empty.
 ///
-/// The caller holds the cluster's lock, so only a server that was started without it can be running: by hand, or by
-/// an older release. Its file is kept. If only its children are left, Postgres finds them by their shared memory.
+/// The caller holds the cluster's lock, so any running server was started without it, by hand or by an older release.
+/// That server's file is kept. If only its children are left, Postgres detects them by their shared memory.
 pub fn remove_if_stale(cluster: &Path) -> Result<()> {
     let file = cluster.join(NAME);
     let Ok(content) = fs::read(&file) else { return Ok(()) };

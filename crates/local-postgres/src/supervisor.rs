@@ -15,15 +15,14 @@ use itertools::Itertools;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{
-    PATIENCE, POLL,
-    cluster::Cluster,
-    folder::{Folder, Lock, open_private},
+    cluster::{POLL_INTERVAL, PgCluster, START_TIMEOUT},
+    folder::{Folder, LockFile, open_private},
     temporary,
 };
 
 /// How soon a dead server is noticed, and the pause between attempts to start one.
-const WATCH: Duration = Duration::from_millis(250);
-/// How Postgres refuses to start beside a server that does not hold the cluster's lock, such as an older release's.
+const WATCH_INTERVAL: Duration = Duration::from_millis(250);
+/// Postgres's messages when another server, such as an older release's, uses the cluster without holding its lock.
 const STILL_IN_USE: [&str; 2] = ["is still in use", "already exists"];
 
 #[derive(clap::Args)]
@@ -36,15 +35,6 @@ pub struct SuperviseArgs {
 pub enum Lifetime {
     Kept,
     Throwaway,
-}
-
-impl Lifetime {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Kept => "kept",
-            Self::Throwaway => "throwaway",
-        }
-    }
 }
 
 /// Runs until no process holds a [`super::LocalPostgres`] on the folder.
@@ -60,34 +50,34 @@ pub fn supervise(args: SuperviseArgs) -> Result<()> {
 }
 
 fn keep_serving(folder: &Folder) -> Result<()> {
-    let cluster = Cluster::open(folder)?;
+    let cluster = PgCluster::open(folder)?;
     let mut server = start_server(folder, &cluster)?;
-    let deserted = when_deserted(folder)?;
+    let unused = when_unused(folder)?;
     // Holding the users' lock makes a newcomer wait until the server is down, and then start its own.
     let _no_new_users = loop {
-        if let Ok(lock) = deserted.recv_timeout(WATCH) {
+        if let Ok(lock) = unused.recv_timeout(WATCH_INTERVAL) {
             break lock;
         }
         if server.try_wait()?.is_some() {
-            folder.withdraw_url();
+            folder.remove_url();
             server = start_server(folder, &cluster)?;
         }
     };
-    folder.withdraw_url();
+    folder.remove_url();
     kill_process(Pid::from_child(&server), Signal::INT)?;
     server.wait()?;
     Ok(())
 }
 
-/// Delivers the users' lock once the last of them has let go.
-fn when_deserted(folder: &Folder) -> Result<Receiver<io::Result<File>>> {
-    let users = folder.open(Lock::Users)?;
+/// Sends the users' lock, held exclusively, once the last user has released it.
+fn when_unused(folder: &Folder) -> Result<Receiver<io::Result<File>>> {
+    let users = folder.open(LockFile::Users)?;
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(users.lock().map(|()| users)));
     Ok(receiver)
 }
 
-fn start_server(folder: &Folder, cluster: &Cluster) -> Result<Child> {
+fn start_server(folder: &Folder, cluster: &PgCluster) -> Result<Child> {
     let log = open_private(&folder.log_file())?;
     let began = Instant::now();
     loop {
@@ -98,13 +88,13 @@ fn start_server(folder: &Folder, cluster: &Cluster) -> Result<Child> {
                 folder.publish_url(&cluster.url())?;
                 return Ok(server);
             }
-            thread::sleep(POLL);
+            thread::sleep(POLL_INTERVAL);
         }
         let logged = fs::read(folder.log_file())?;
         let complaint = String::from_utf8_lossy(logged.get(logged_before..).unwrap_or_default());
-        if began.elapsed() > PATIENCE || !STILL_IN_USE.iter().any(|sign| complaint.contains(sign)) {
+        if began.elapsed() > START_TIMEOUT || !STILL_IN_USE.iter().any(|sign| complaint.contains(sign)) {
             bail!("Postgres stopped while starting:\n{}", complaint.lines().tail(10).join("\n"));
         }
-        thread::sleep(WATCH);
+        thread::sleep(WATCH_INTERVAL);
     }
 }

@@ -1,4 +1,4 @@
-//! Temporary folders. One whose process was killed is removed when the next is created beside it.
+//! Temporary folders. Creating one also removes those that killed processes left in the same parent folder.
 
 use std::{
     fs::{self, DirEntry, File, Permissions},
@@ -11,7 +11,7 @@ use rustix::process::geteuid;
 use tempfile::TempDir;
 
 const PREFIX: &str = "betterstay-";
-/// Written once a folder is locked. It tells ours from a user's folder of a similar name, and from one being made.
+/// Written once a folder is locked. Only folders with this file are removed, which spares unrelated and half-made ones.
 const MARKER: &str = "removed-when-unlocked";
 
 /// A folder that any account may enter, removed when dropped.
@@ -32,7 +32,7 @@ impl TemporaryFolder {
     }
 }
 
-/// A folder that this or another process is to [`hold`].
+/// Creates a folder. The caller, or another process, must then [`hold`] it.
 pub fn create(parent: &Path, purpose: &str) -> io::Result<TempDir> {
     for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
         remove_if_abandoned(&entry).ok();
@@ -40,7 +40,7 @@ pub fn create(parent: &Path, purpose: &str) -> io::Result<TempDir> {
     tempfile::Builder::new().prefix(&format!("{PREFIX}{purpose}-")).tempdir_in(parent)
 }
 
-/// Keeps a folder for as long as the result is open. systemd's cleaner of old files respects the same lock.
+/// Protects a folder from removal while the returned file is open. systemd-tmpfiles respects the same lock.
 pub fn hold(folder: &Path) -> io::Result<File> {
     let lock = File::open(folder)?;
     lock.lock()?;

@@ -8,11 +8,7 @@ use std::{
 };
 
 /// Empty on targets for which oliphaunt has no build.
-static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
-
-pub fn exists() -> bool {
-    !FILES.is_empty()
-}
+pub static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// Writes `bin`, `lib` and `share` under `root`, for any account to run.
 pub fn unpack(root: &Path) -> io::Result<()> {

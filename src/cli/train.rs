@@ -9,10 +9,10 @@ use betterstay_lab::training::{Sources, TrainingSplit, train};
 pub struct Args {
     /// The folder that holds the labelled sets, in `train/`, and the opinion words, in `lexicons/`
     folder: PathBuf,
-    /// Word clusters, from tools/cluster.py
+    /// Word clusters, from crates/mining/tools/cluster.py
     #[arg(long, value_name = "FILE")]
     clusters: Option<PathBuf>,
-    /// Sentences labelled by a transformer, from tools/teach.py
+    /// Sentences labelled by a transformer, from crates/mining/tools/teach.py
     #[arg(long, value_name = "FILE")]
     taught: Option<PathBuf>,
     /// Which labelled opinions to learn from

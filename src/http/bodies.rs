@@ -30,12 +30,18 @@ pub(super) struct HotelBody {
     active: Option<bool>,
 }
 
-/// Each review that is posted needs `hotel`.
 #[derive(ToSchema)]
 #[serde(untagged)]
 pub(super) enum ReviewFields {
-    One(ReviewPatch),
-    Many(Vec<ReviewPatch>),
+    One(Box<ReviewBody>),
+    Many(Vec<ReviewBody>),
+}
+
+#[derive(ToSchema)]
+pub(super) struct ReviewBody {
+    hotel: String,
+    #[serde(flatten)]
+    fields: ReviewPatch,
 }
 
 #[derive(ToSchema)]

@@ -14,14 +14,14 @@ const THINGS: [&str; 8] = ["room", "breakfast", "bed", "pool", "shower", "wifi",
 const OPINIONS: [&str; 8] = ["great", "lovely", "very clean", "excellent", "dirty", "awful", "noisy", "not good"];
 
 /// The service beside a plain model of it: a map of the reviews that should be left.
-struct WeightFit {
+struct Trial {
     app: TestApp,
     rng: ChaCha8Rng,
     left: BTreeMap<String, Value>,
     ids: usize,
 }
 
-impl WeightFit {
+impl Trial {
     fn text(&mut self) -> String {
         let rng = &mut self.rng;
         let sentences = 0..rng.random_range(1..5);
@@ -104,10 +104,9 @@ impl WeightFit {
 }
 
 fn any_sequence_equals_a_fresh_import(seed: u64) {
-    let mut trial =
-        WeightFit { app: TestApp::new(), rng: ChaCha8Rng::seed_from_u64(seed), left: BTreeMap::new(), ids: 0 };
+    let mut trial = Trial { app: TestApp::new(), rng: ChaCha8Rng::seed_from_u64(seed), left: BTreeMap::new(), ids: 0 };
     (0..200).for_each(|_| trial.step());
-    let WeightFit { app, left, .. } = trial;
+    let Trial { app, left, .. } = trial;
     let hotels = HOTELS.map(|id| json!({"type": "hotel", "id": id, "city": "Town"}));
     app.post("/hotels", hotels.to_vec());
     assert!(left.len() > 20, "enough is left to compare");

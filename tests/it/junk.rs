@@ -80,6 +80,21 @@ fn object(rng: &mut ChaCha8Rng, properties: &Map<String, Value>) -> Map<String, 
     object
 }
 
+/// A schema with one type, and with its references followed and its parts joined. A choice gives its first non-null.
+fn flattened(spec: &Value, schema: &Value) -> Value {
+    let first = |choices: &Value| choices.as_array()?.iter().find(|it| *it != "null" && it["type"] != "null").cloned();
+    if let Some(reference) = schema["$ref"].as_str() {
+        return flattened(spec, spec.pointer(&reference[1..]).unwrap());
+    } else if let Some(choice) = first(&schema["oneOf"]) {
+        return flattened(spec, &choice);
+    }
+    let parts = schema["allOf"].as_array().into_iter().flatten().map(|part| flattened(spec, part));
+    let properties = parts.chain([schema.clone()]).flat_map(|part| part["properties"].as_object().cloned()).flatten();
+    let properties: Map<_, _> = properties.map(|(name, schema)| (name, flattened(spec, &schema))).collect();
+    let kind = first(&schema["type"]).unwrap_or(schema["type"].clone());
+    json!({"type": kind, "properties": (!properties.is_empty()).then_some(properties)})
+}
+
 #[test]
 fn no_request_causes_a_server_error() {
     let app = TestApp::new();
@@ -88,13 +103,13 @@ fn no_request_causes_a_server_error() {
     for _ in 0..40 * rounds() {
         for (pattern, operations) in spec["paths"].as_object().unwrap() {
             for (method, operation) in operations.as_object().unwrap() {
-                let reference = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"].as_str();
-                let schema = reference.and_then(|reference| spec.pointer(&reference[1..])).unwrap_or(&Value::Null);
-                let properties = schema["properties"].as_object().or(schema["oneOf"][0]["properties"].as_object());
-                let body = properties.map(|properties| object(&mut rng, properties));
+                let schema = flattened(&spec, &operation["requestBody"]["content"]["application/json"]["schema"]);
+                let body = schema["properties"].as_object().map(|properties| object(&mut rng, properties));
 
                 let listed = operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "query");
-                let listed = listed.map(|it| (it["name"].as_str().unwrap().to_owned(), it["schema"].clone())).collect();
+                let listed = listed
+                    .map(|it| (it["name"].as_str().unwrap().to_owned(), flattened(&spec, &it["schema"])))
+                    .collect();
                 let mut query = form_urlencoded::Serializer::new(String::new());
                 for (name, value) in object(&mut rng, &listed) {
                     query.append_pair(&name, &value.as_str().map_or_else(|| value.to_string(), String::from));

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use betterstay_core::record::{Identity, Match, Review};
 use foldhash::{HashMap, quality::FixedState};
 
-use crate::{Receipt, Source, file::Place};
+use crate::{Receipt, Source, row::Place};
 
 /// A few changed dates or texts are edits. This many, in a large enough share of the rows, are other reviews.
 const MIN_UNLIKE: u64 = 5;

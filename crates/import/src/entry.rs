@@ -2,7 +2,7 @@
 
 use betterstay_core::record::{Invalid, ReviewId};
 
-use crate::{export::Record, file::Row};
+use crate::{export::Record, row::Row};
 
 pub struct Entry {
     pub record: Result<Record, Invalid>,

@@ -4,10 +4,7 @@ use anyhow::{Result, bail, ensure};
 use betterstay_core::record::{Fields, placeholder::shows_zero_is_a_rating};
 use serde_json::Value;
 
-use crate::{
-    export::EXPORT_FORMAT,
-    file::{Item, Stream},
-};
+use crate::{export::EXPORT_FORMAT, file::Item, row::Stream};
 
 const CUT_SHORT: &str = "it is an export that was cut short, and so lacks reviews or the record of what was deleted";
 const ADVICE: &str =

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use betterstay_core::record::ReviewId;
 use betterstay_mining::ReviewText;
 
-use crate::{file::Row, occurrences::Occurrences};
+use crate::{occurrences::Occurrences, row::Row};
 
 /// Starts the id that is kept for a row which has yet to be mended.
 const RESERVED: &str = "mended-";

@@ -3,18 +3,8 @@
 use betterstay_core::record::RatingScale;
 use clap::ValueEnum;
 use encoding_rs::Encoding;
-use serde::{Deserialize, Serialize};
 
 use crate::{cells::DateOrder, columns::Field};
-
-/// What a file's rows are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    #[default]
-    Reviews,
-    Hotels,
-}
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "How to read the files")]

@@ -15,9 +15,9 @@ use crate::{
     entry::{Remark, Subject},
     export::Record,
     export_frame::{Export, starts_export},
-    file::{Item, Row},
+    file::Item,
     ids::Ids,
-    rejects,
+    row::{ADDED_COLUMNS, ID_COLUMN, PROBLEM_COLUMN, Row, SETTINGS_COLUMN},
 };
 
 type Object = Map<String, Value>;
@@ -41,17 +41,15 @@ const HOTEL_KEYS: &[(&str, Field)] = &[
     ("lat", Field::Lat),
     ("lon", Field::Lon),
 ];
-/// What a foreign file of reviews may say of their hotels.
-pub const HOTEL_DETAILS: [Field; 5] = [Field::HotelName, Field::City, Field::Price, Field::Lat, Field::Lon];
 
 /// Whether a file that starts with `sample` is in our shape. A few bad lines do not make it someone else's.
 pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScale) -> bool {
     let objects: Vec<&Object> = sample.iter().filter_map(Value::as_object).collect();
-    if objects.iter().any(|object| object.contains_key(rejects::SETTINGS)) {
+    if objects.iter().any(|object| object.contains_key(SETTINGS_COLUMN)) {
         return false;
     }
     if sample.first().is_some_and(starts_export)
-        || objects.iter().any(|object| is_exported(object) || object.contains_key(rejects::PROBLEM))
+        || objects.iter().any(|object| is_exported(object) || object.contains_key(PROBLEM_COLUMN))
     {
         return true;
     }
@@ -66,7 +64,7 @@ pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScal
     let mut lacking: Vec<Field> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
     // `--city` is for hotels that have none, so what the reviews say of theirs must be read.
     if options.city.is_some() && kind == Kind::Reviews {
-        lacking.extend(HOTEL_DETAILS);
+        lacking.extend(Field::HOTEL_DETAILS);
     }
     let unknown = objects.iter().copied().flatten().filter(|(key, value)| !is_ours(key) && !value.is_null());
     let stands_in = |(key, value): (&String, &Value)| {
@@ -133,7 +131,7 @@ impl Settings {
 
     /// The keys in `sample` that will be ignored.
     pub fn unused_keys(&self, sample: &[Value]) -> Vec<String> {
-        let ours = [&["type", "updated_at", FormerValues::KEY][..], &rejects::OUR_COLUMNS].concat();
+        let ours = [&["type", "updated_at", FormerValues::KEY][..], &ADDED_COLUMNS].concat();
         let unused = sample.iter().filter(|_| self.export.is_none()).filter_map(|value| {
             let known: &[&str] = match self.subject(value) {
                 Subject::Hotel => &HotelPatch::FIELDS,
@@ -221,7 +219,7 @@ impl Reader {
         self.settings.apply_to(&mut object);
         let mut post = self.post(Fields(&object), &mut receipt.remarks);
         if Fields(&object).get("id").is_none() {
-            match (&mut post, object.get(rejects::ID).and_then(Value::as_str)) {
+            match (&mut post, object.get(ID_COLUMN).and_then(Value::as_str)) {
                 (Ok(ReviewPost { review, .. }), carried) => {
                     review.id = self.ids.make(&review.id, &review.text, carried)?;
                     receipt.made_id = Some(review.id.clone());

@@ -11,7 +11,8 @@ use crate::{
     Kind, Receipt, cells,
     columns::{self, Field},
     entry::Remark,
-    ids, rejects,
+    ids,
+    row::ID_COLUMN,
 };
 
 /// Two guests do not write the same text of this length about one hotel on one day.
@@ -58,7 +59,7 @@ pub struct Candidates {
 impl Candidates {
     /// None for a row whose id does not depend on the reading.
     pub fn of(receipt: &Receipt, review: &Review, site_scale: RatingScale) -> Option<Self> {
-        let object = receipt.row.object.as_ref().filter(|object| !object.contains_key(rejects::ID))?;
+        let object = receipt.row.object.as_ref().filter(|object| !object.contains_key(ID_COLUMN))?;
         let count = ids::count_in(receipt.made_id.as_ref()?);
         let mut input = ReviewInput::parse(Fields(object), RatingScale::WIDEST).ok()?;
         input.hotel = review.hotel.clone();

@@ -3,7 +3,6 @@
 //! Rows keep their own columns, and gain ours: where they were, what is wrong, their id and how to read them.
 
 use std::{
-    borrow::Cow,
     fs::File,
     io::{self, BufWriter, Write},
     path::{Path, PathBuf},
@@ -16,16 +15,11 @@ use serde_json::{Map, Value, json};
 use crate::{
     Receipt, Source, cells,
     entry::Subject,
-    file::{Format, Row},
+    file::Format,
     own_shape,
+    row::{ADDED_COLUMNS, Row, SETTINGS_COLUMN},
     source::Plan,
 };
-
-const LINE: &str = "import_line";
-pub const PROBLEM: &str = "import_problem";
-pub const ID: &str = "import_id";
-pub const SETTINGS: &str = "import_settings";
-pub const OUR_COLUMNS: [&str; 4] = [LINE, PROBLEM, ID, SETTINGS];
 
 /// The rejects of one source. The file is made when the first row comes.
 pub struct Rejects {
@@ -103,7 +97,7 @@ impl Rejects {
                 );
             }
             Style::ForeignJson { settings } if row.json.is_empty() => theirs(row)
-                .chain([(SETTINGS, &**settings)])
+                .chain([(SETTINGS_COLUMN, &**settings)])
                 .map(|(name, text)| (name.to_owned(), text.into()))
                 .collect(),
             _ => match serde_json::from_slice(&row.json) {
@@ -114,7 +108,7 @@ impl Rejects {
         if let Style::OwnJson(settings) = &self.style {
             state_flags(&mut object, receipt.subject, settings);
         }
-        let ours = OUR_COLUMNS.into_iter().zip(ours).filter(|(_, text)| !text.is_empty());
+        let ours = ADDED_COLUMNS.into_iter().zip(ours).filter(|(_, text)| !text.is_empty());
         object.extend(ours.map(|(name, text)| (name.to_owned(), text.into())));
         Ok(writeln!(file, "{}", Value::Object(object))?)
     }
@@ -149,11 +143,11 @@ impl Style {
                 // Without the mark, Excel does not read UTF-8.
                 file.write_all("\u{FEFF}".as_bytes())?;
                 let names = theirs(first).map(|(name, _)| name).filter(|name| !name.is_empty());
-                write_cells(file, OUR_COLUMNS.into_iter().chain(names))
+                write_cells(file, ADDED_COLUMNS.into_iter().chain(names))
             }
             // A broken line has no room for the settings.
             Self::ForeignJson { settings } if !first.json.is_empty() => {
-                Ok(writeln!(file, "{}", json!({SETTINGS: settings}))?)
+                Ok(writeln!(file, "{}", json!({SETTINGS_COLUMN: settings}))?)
             }
             _ => Ok(()),
         }
@@ -176,13 +170,13 @@ fn state_flags(object: &mut Map<String, Value>, subject: Subject, settings: &own
 
 /// A row's cells, without those that an earlier import added.
 fn theirs(row: &Row) -> impl Iterator<Item = (&str, &str)> {
-    row.cells.iter().map(|(name, text)| (&**name, text.as_str())).filter(|(name, _)| !OUR_COLUMNS.contains(name))
+    row.cells.iter().map(|(name, text)| (&**name, text.as_str())).filter(|(name, _)| !ADDED_COLUMNS.contains(name))
 }
 
 fn write_cells<'a>(file: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> Result<()> {
     // Quoting every cell keeps a semicolon in a text from starting a cell where Excel splits on those.
     let mut line = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-    line.write_record(cells.map(|cell| guarded(cell).into_owned()))?;
+    line.write_record(cells.map(|cell| cells::guarded(cell).into_owned()))?;
     Ok(file.write_all(&line.into_inner()?)?)
 }
 
@@ -190,17 +184,4 @@ fn numbered(path: &Path, number: usize) -> PathBuf {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let extension = path.extension().map(|extension| format!(".{}", extension.display())).unwrap_or_default();
     if number == 1 { path.to_owned() } else { path.with_file_name(format!("{stem}-{number}{extension}")) }
-}
-
-fn needs_guard(cell: &str) -> bool {
-    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && cells::decimal(cell).is_none()
-}
-
-/// A spreadsheet takes a cell that starts with an apostrophe as text, where it would run a formula.
-fn guarded(cell: &str) -> Cow<'_, str> {
-    if needs_guard(cell) { format!("'{cell}").into() } else { cell.into() }
-}
-
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::{
     Receipt, Rejects, Source,
     entry::{Remark, Subject},
-    file::Place,
+    row::Place,
 };
 
 /// How many rejected rows are listed. The rejects file has them all.

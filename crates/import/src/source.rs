@@ -15,13 +15,12 @@ use itertools::Itertools;
 
 use crate::{
     Entry, Kind, Options,
-    columns::{self, Field, Survey},
-    conventions,
-    convert::Converter,
+    columns::{self, Field},
     export_frame::{self, Export},
-    file::{Container, Format, Framing, Input, Stream},
-    layout::Layout,
+    file::{Container, Format, Framing, Input},
+    foreign::{self, Converter, Layout, Survey},
     own_shape,
+    row::Stream,
 };
 
 /// How many values tell whether JSON is in our shape.
@@ -129,7 +128,7 @@ fn plan(input: &Input, kind: Kind, options: &Options, site_scale: RatingScale) -
     let format = Format::of(input, container, kind, options)?;
     let survey = Survey::of(format.header(), format.rows(input, kind, &unseen)?)?;
     let mut layout = Layout::of(&survey, kind, options)?;
-    let reasons = conventions::settle(&mut layout, format.rows(input, kind, &unseen)?, site_scale)?;
+    let reasons = foreign::settle(&mut layout, format.rows(input, kind, &unseen)?, site_scale)?;
     let is_unused = |name: &Arc<str>| !layout.columns.values().any(|used| **used == **name);
     let unused = survey.columns.into_iter().map(|column| column.name).filter(is_unused).collect();
     Ok(Plan::Foreign { format, layout: Arc::new(layout), unused, reasons })

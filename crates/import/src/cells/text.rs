@@ -25,6 +25,7 @@ const NO_TEXT: &[&str] = &[
     "this guest did not leave comments",
     "the user didn t write a review and has left just a rating",
 ];
+
 /// Whether it reads as "John" or "Mary S.", which many share, and not as an account's id.
 pub fn is_display_name(cell: &str) -> bool {
     let is_id_like = cell.contains(|letter: char| letter.is_numeric() || "_@".contains(letter));
@@ -95,6 +96,19 @@ pub fn language(cell: &str) -> Option<String> {
 pub fn list(cell: &str) -> Vec<&str> {
     let entries = cell.split([',', ';', '|']).map(|entry| entry.trim_matches(['[', ']', '\'', '"', ' ']));
     entries.filter(|entry| !entry.is_empty()).collect()
+}
+
+fn needs_guard(cell: &str) -> bool {
+    cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && super::decimal(cell).is_none()
+}
+
+/// A spreadsheet takes a cell that starts with an apostrophe as text, where it would run a formula.
+pub fn guarded(cell: &str) -> Cow<'_, str> {
+    if needs_guard(cell) { format!("'{cell}").into() } else { cell.into() }
+}
+
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
 }
 
 #[cfg(test)]

@@ -7,6 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::vocabulary::*;
 
+/// What a file's rows are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Reviews,
+    Hotels,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize, Deserialize)]
 #[value(rename_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
@@ -44,6 +53,8 @@ impl Field {
     pub const WORDS: [Self; 4] = [Self::Title, Self::Text, Self::Liked, Self::Disliked];
     /// A review needs one of these.
     pub const CONTENT: [Self; 5] = [Self::Rating, Self::Title, Self::Text, Self::Liked, Self::Disliked];
+    /// What a file of reviews may say about their hotels.
+    pub const HOTEL_DETAILS: [Self; 5] = [Self::HotelName, Self::City, Self::Price, Self::Lat, Self::Lon];
 
     /// The names of this field, the surest first: the senses that one must have, and those that it may have too.
     pub(super) fn names(self) -> &'static [(Senses, Senses)] {

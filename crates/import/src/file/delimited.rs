@@ -13,11 +13,14 @@ use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use super::{
-    Input, Place, Row, Stream,
+    Input,
     input::HEAD_BYTES,
     table::{Body, Header, TOP_ROWS},
 };
-use crate::{Kind, Options};
+use crate::{
+    Kind, Options,
+    row::{Place, Row, Stream},
+};
 
 /// Put on a line of its own after the file. It ends up in a cell only if a quote was left open.
 const END: &str = "\u{10FFFF}";

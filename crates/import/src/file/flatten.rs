@@ -5,10 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::{Item, Place, Row};
+use super::Item;
 use crate::{
     Kind,
     columns::{self, Field},
+    row::{Place, Row},
 };
 
 type Cells = Vec<(Arc<str>, String)>;

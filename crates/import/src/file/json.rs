@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Deserializer, Value};
 
-use super::{Place, Stream, input::Text};
+use super::input::Text;
+use crate::row::{Place, Stream};
 
 /// How far down the first sound line of JSON Lines may be.
 const TOP_LINES: usize = 20;

@@ -4,8 +4,10 @@ use std::{cmp::Reverse, sync::Arc};
 
 use itertools::Itertools;
 
-use super::{Place, Row};
-use crate::{Kind, Options, cells, columns, rejects};
+use crate::{
+    Kind, Options, cells, columns,
+    row::{Place, Row, SETTINGS_COLUMN},
+};
 
 /// How far down the header may be.
 pub const TOP_ROWS: usize = 50;
@@ -27,7 +29,7 @@ impl Header {
             rows().map(|(_, row)| row.len()).counts().into_iter().max_by_key(|&(width, rows)| (rows, width))?;
         let merit = |row: &[String]| {
             let is_mapped = |name: &str| options.map.iter().any(|(_, column)| columns::same_name(name, column));
-            let certain = row.iter().filter(|name| !name.is_empty() && (is_mapped(name) || *name == rejects::SETTINGS));
+            let certain = row.iter().filter(|name| !name.is_empty() && (is_mapped(name) || *name == SETTINGS_COLUMN));
             let data = row
                 .iter()
                 .filter(|cell| cell.len() > 80 || cell.ends_with(['.', '!']) || cells::decimal(cell).is_some());
@@ -60,8 +62,8 @@ pub struct Body {
 
 impl Body {
     pub fn under(header: &[String]) -> Self {
-        let is_rejects = header.iter().any(|name| name == rejects::SETTINGS);
-        let name = |name: &String| Arc::from(if is_rejects { rejects::unguarded(name) } else { name });
+        let is_rejects = header.iter().any(|name| name == SETTINGS_COLUMN);
+        let name = |name: &String| Arc::from(if is_rejects { cells::unguarded(name) } else { name });
         Self { names: header.iter().map(name).collect(), is_rejects }
     }
 
@@ -79,7 +81,7 @@ impl Body {
             is_totals(&texts).then(|| "it is a row of totals".to_owned())
         };
         if self.is_rejects {
-            texts.iter_mut().for_each(|text| *text = rejects::unguarded(text).to_owned());
+            texts.iter_mut().for_each(|text| *text = cells::unguarded(text).to_owned());
         }
         let cells = self.names.iter().cloned().zip_longest(texts).map(|pair| pair.or_default()).collect();
         Some(Row { fault, ..Row::of_cells(place, cells) })

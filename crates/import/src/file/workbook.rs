@@ -12,10 +12,13 @@ use indicatif::ProgressBar;
 use itertools::Itertools;
 
 use super::{
-    Input, Place, Row, Stream,
+    Input,
     table::{Body, Header, TOP_ROWS},
 };
-use crate::{Kind, Options};
+use crate::{
+    Kind, Options,
+    row::{Place, Row, Stream},
+};
 
 /// An added column with the sheet's name, for workbooks that have a sheet per hotel.
 const SHEET_COLUMN: &str = "sheet";

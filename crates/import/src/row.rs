@@ -4,6 +4,14 @@ use std::{fmt, sync::Arc};
 
 use serde_json::{Map, Value};
 
+pub const PROBLEM_COLUMN: &str = "import_problem";
+pub const ID_COLUMN: &str = "import_id";
+pub const SETTINGS_COLUMN: &str = "import_settings";
+/// The columns that a rejects file adds to each row.
+pub const ADDED_COLUMNS: [&str; 4] = ["import_line", PROBLEM_COLUMN, ID_COLUMN, SETTINGS_COLUMN];
+
+pub type Stream<T> = Box<dyn Iterator<Item = anyhow::Result<T>> + Send>;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
     Line(u64),

@@ -7,8 +7,7 @@ use foldhash::{HashMap, HashSet, fast::FixedState};
 
 use crate::{
     cells,
-    file::{Row, Stream},
-    rejects,
+    row::{Row, SETTINGS_COLUMN, Stream},
 };
 
 const SAMPLE_ROWS: usize = 5000;
@@ -69,7 +68,7 @@ impl Survey {
         for row in rows {
             let row = row?;
             if survey.settings.is_none() {
-                survey.settings = row.cell(rejects::SETTINGS).map(str::to_owned);
+                survey.settings = row.cell(SETTINGS_COLUMN).map(str::to_owned);
             }
             if row.fault.is_some() {
                 continue;

@@ -8,16 +8,14 @@ use foldhash::HashMap;
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
+use super::Layout;
 use crate::{
     Entry, Kind, Receipt, cells,
     columns::{self, Field},
     entry::{Remark, Subject},
     export::Record,
-    file::Row,
     ids::Ids,
-    layout::Layout,
-    own_shape::HOTEL_DETAILS,
-    rejects,
+    row::{ID_COLUMN, Row, SETTINGS_COLUMN},
 };
 
 pub struct Converter {
@@ -49,7 +47,7 @@ impl Converter {
     }
 
     pub fn entries(&mut self, row: Row) -> Result<Vec<Entry>> {
-        if matches!(&row.cells[..], [(name, _)] if **name == *rejects::SETTINGS) {
+        if matches!(&row.cells[..], [(name, _)] if **name == *SETTINGS_COLUMN) {
             return Ok(Vec::new());
         }
         let hotel = self.hotel_id(&row);
@@ -80,8 +78,9 @@ impl Converter {
     }
 
     fn adds_details(&mut self, row: &Row, hotel: &str) -> bool {
-        let details =
-            HOTEL_DETAILS.iter().fold(0, |bits, &field| bits << 1 | u8::from(self.layout.cell(row, field).is_some()));
+        let details = Field::HOTEL_DETAILS
+            .iter()
+            .fold(0, |bits, &field| bits << 1 | u8::from(self.layout.cell(row, field).is_some()));
         match self.details_given.get_mut(hotel) {
             Some(given) => std::mem::replace(given, *given | details) != *given,
             None => self.details_given.insert(hotel.to_owned(), details).is_none(),
@@ -122,7 +121,7 @@ impl Converter {
     fn review(&mut self, row: Row, hotel: Option<&str>) -> Result<Entry> {
         let mut remarks = Vec::new();
         let mut post = sound(&row).and_then(|()| self.post(&row, hotel, &mut remarks));
-        let carried = row.cell(rejects::ID);
+        let carried = row.cell(ID_COLUMN);
         let made_id = match &mut post {
             _ if self.layout.cell(&row, Field::Id).is_some() => None,
             Ok(ReviewPost { review, .. }) => {

@@ -6,13 +6,14 @@ use anyhow::{Context, Result, bail};
 use betterstay_core::record::HotelPatch;
 use itertools::Itertools;
 
-use super::{
-    Field,
-    name::{Fit, Name, same_name},
-    survey::{Column, Survey},
-    vocabulary::{HOTEL, ID, LOCATION, NAME, NOTE, PREFIX, REVIEW, STARS, TITLE, TOTAL, URL},
+use super::survey::{Column, Survey};
+use crate::{
+    Kind, Options, cells,
+    columns::{
+        Field, Fit, Name, same_name,
+        vocabulary::{HOTEL, ID, LOCATION, NAME, NOTE, PREFIX, REVIEW, STARS, TITLE, TOTAL, URL},
+    },
 };
-use crate::{Kind, Options, cells};
 
 /// The column that each field is read from.
 pub type Mapping = BTreeMap<Field, String>;

@@ -6,11 +6,15 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::{
+    mapping::{self, Mapping},
+    survey::Survey,
+};
 use crate::{
     Kind, Options,
     cells::{self, DateOrder},
-    columns::{self, Field, Mapping, Survey},
-    file::Row,
+    columns::Field,
+    row::Row,
 };
 
 /// A rejects file carries it, so that the mended rows are read as their neighbours were.
@@ -43,7 +47,7 @@ impl Layout {
         let mut stated = BTreeMap::new();
         for (field, column) in &options.map {
             let field = if (kind, *field) == (Kind::Hotels, Field::Id) { Field::Hotel } else { *field };
-            stated.insert(field, (!column.is_empty()).then(|| columns::find(survey, column)).transpose()?);
+            stated.insert(field, (!column.is_empty()).then(|| mapping::find(survey, column)).transpose()?);
         }
         let mut layout = match &survey.settings {
             Some(settings) => {
@@ -54,7 +58,7 @@ impl Layout {
                 }
                 layout
             }
-            None => Self { kind, columns: columns::choose(survey, kind, stated, options)?, ..Self::default() },
+            None => Self { kind, columns: mapping::choose(survey, kind, stated, options)?, ..Self::default() },
         };
         layout.hotel = options.hotel.clone().or(layout.hotel);
         layout.city = options.city.clone().or(layout.city);

@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 use betterstay_core::record::RatingScale;
 use itertools::Itertools;
 
+use super::Layout;
 use crate::{
     cells::{self, DateOrder, WrittenDate},
     columns::Field,
-    file::{Place, Row, Stream},
-    layout::Layout,
+    row::{Place, Row, Stream},
 };
 
 const FIVE_POINT_SITES: [&str; 7] =

@@ -96,7 +96,7 @@ impl Clashes {
         bail!(
             "cannot import {}: it would replace different reviews that have the same ids ({count} in all). The id of \
              {place} belongs to a review {difference}. To keep both, {keep_both}. To overwrite, pass --replace",
-            source.name()
+            source.name
         )
     }
 }

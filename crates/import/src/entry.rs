@@ -14,7 +14,7 @@ pub struct Receipt {
     pub(super) subject: Subject,
     pub(super) row: Row,
     /// The id that was made for a review that had none.
-    pub(super) made_id: Option<ReviewId>,
+    pub made_id: Option<ReviewId>,
     pub(super) remarks: Vec<Remark>,
 }
 
@@ -46,9 +46,5 @@ impl Receipt {
 
     pub fn place(&self) -> impl std::fmt::Display {
         &self.row.place
-    }
-
-    pub fn has_made_id(&self) -> bool {
-        self.made_id.is_some()
     }
 }

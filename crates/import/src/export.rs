@@ -106,11 +106,6 @@ impl Record {
     }
 }
 
-fn required<T>(
-    fields: Fields,
-    name: &str,
-    accepts: &str,
-    read: impl FnOnce(&Value) -> Option<T>,
-) -> Result<T, Invalid> {
+fn required<T>(fields: Fields, name: &str, accepts: &str, read: fn(&Value) -> Option<T>) -> Result<T, Invalid> {
     fields.read(name, accepts, read)?.ok_or_else(|| Invalid::field(name, accepts))
 }

@@ -1,6 +1,6 @@
 //! The first and last lines of an export, which show that it is whole.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use betterstay_core::record::{Fields, placeholder::shows_zero_is_a_rating};
 use serde_json::Value;
 
@@ -92,10 +92,8 @@ impl Frame {
     }
 
     fn finish(&self) -> Result<()> {
-        match self {
-            Self { open: Some(_), .. } => bail!("{CUT_SHORT}. {ADVICE}"),
-            Self { is_export: Some(true), last_is_broken: true, .. } => bail!("{CUT_SHORT}: its last line is broken"),
-            _ => Ok(()),
-        }
+        ensure!(self.open.is_none(), "{CUT_SHORT}. {ADVICE}");
+        ensure!(!(self.is_export == Some(true) && self.last_is_broken), "{CUT_SHORT}: its last line is broken");
+        Ok(())
     }
 }

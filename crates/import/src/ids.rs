@@ -4,8 +4,7 @@
 //! So it does not depend on the file's name, format or order, and identical rows stay apart.
 
 use anyhow::{Context, Result};
-use betterstay_core::record::ReviewId;
-use betterstay_mining::ReviewText;
+use betterstay_core::record::{ReviewId, ReviewPost};
 
 use crate::{occurrences::Occurrences, row::Row};
 
@@ -13,6 +12,7 @@ use crate::{occurrences::Occurrences, row::Row};
 const RESERVED: &str = "mended-";
 /// Two guests do not write the same text of this length.
 const DISTINCTIVE_BYTES: usize = 100;
+const INITIAL_SLOTS: u64 = 1 << 12;
 
 /// What follows the hash in a made id: `-2` for the second of identical rows, and nothing for the first.
 pub fn count_in(id: &ReviewId) -> &str {
@@ -25,17 +25,27 @@ pub struct Ids {
 }
 
 impl Ids {
+    /// Replaces a valid review's content id with its numbered one, or reserves an id for a rejected row.
     /// `carried` is the id that a rejects file holds for the row.
-    pub fn make(&mut self, of_content: &ReviewId, text: &ReviewText, carried: Option<&str>) -> Result<ReviewId> {
+    pub fn assign(
+        &mut self,
+        post: Option<&mut ReviewPost>,
+        carried: Option<&str>,
+        row: &Row,
+        hotel: Option<&str>,
+    ) -> Result<ReviewId> {
+        let Some(ReviewPost { review, .. }) = post else {
+            return carried.map_or_else(|| self.reserve(row, hotel), |id| Ok(id.into()));
+        };
         // Once mended, a short row may equal one that went in, and needs its reserved id. A long one is better off
         // with the id that it would get if the original file were mended too.
-        let is_distinctive = text.bytes() >= DISTINCTIVE_BYTES;
+        let is_distinctive = review.text.bytes() >= DISTINCTIVE_BYTES;
         let carried = carried.filter(|id| !(id.starts_with(RESERVED) && is_distinctive));
-        self.numbered(carried.unwrap_or(of_content.as_str()))
+        review.id = self.numbered(carried.unwrap_or(review.id.as_str()))?;
+        Ok(review.id.clone())
     }
 
-    /// The id to write beside a row that was refused before it got one.
-    pub fn reserve(&mut self, row: &Row, hotel: Option<&str>) -> Result<ReviewId> {
+    fn reserve(&mut self, row: &Row, hotel: Option<&str>) -> Result<ReviewId> {
         let mut hasher = blake3::Hasher::new();
         hasher.update(hotel.unwrap_or_default().as_bytes()).update(&row.json);
         for (_, text) in row.cells.iter().filter(|(_, text)| !text.is_empty()) {
@@ -48,7 +58,7 @@ impl Ids {
         const TROUBLE: &str = "cannot keep count of its rows in a temporary file; set TMPDIR to a folder with room";
         let seen = match &mut self.seen {
             Some(seen) => seen,
-            none => none.insert(Occurrences::new().context(TROUBLE)?),
+            none => none.insert(Occurrences::with_slots(INITIAL_SLOTS).context(TROUBLE)?),
         };
         Ok(match seen.count(id).context(TROUBLE)? {
             1 => id.into(),

@@ -8,7 +8,6 @@ use std::{
 
 const KEY_BYTES: usize = 12;
 const SLOT_BYTES: usize = KEY_BYTES + size_of::<u32>();
-const FIRST_SLOTS: u64 = 1 << 12;
 
 type Key = [u8; KEY_BYTES];
 
@@ -20,11 +19,7 @@ pub struct Occurrences {
 }
 
 impl Occurrences {
-    pub fn new() -> io::Result<Self> {
-        Self::with_slots(FIRST_SLOTS)
-    }
-
-    fn with_slots(slots: u64) -> io::Result<Self> {
+    pub fn with_slots(slots: u64) -> io::Result<Self> {
         let file = tempfile::tempfile()?;
         file.set_len(slots * SLOT_BYTES as u64)?;
         Ok(Self { file, slots, used: 0 })

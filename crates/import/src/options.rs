@@ -4,11 +4,16 @@ use betterstay_core::record::RatingScale;
 use clap::ValueEnum;
 use encoding_rs::Encoding;
 
-use crate::{cells::DateOrder, columns::Field};
+use crate::{
+    cells::DateOrder,
+    columns::{Field, Kind},
+};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "How to read the files")]
 pub struct Options {
+    #[arg(skip)]
+    pub kind: Kind,
     /// The id of the hotel that the reviews are of, for a file that does not say
     #[arg(long, value_name = "ID", value_parser = parse_label)]
     pub hotel: Option<String>,

@@ -43,7 +43,8 @@ const HOTEL_KEYS: &[(&str, Field)] = &[
 ];
 
 /// Whether a file that starts with `sample` is in our shape. A few bad lines do not make it someone else's.
-pub fn is_own(sample: &[Value], kind: Kind, options: &Options, scale: RatingScale) -> bool {
+pub fn is_own(sample: &[Value], options: &Options, scale: RatingScale) -> bool {
+    let kind = options.kind;
     let objects: Vec<&Object> = sample.iter().filter_map(Value::as_object).collect();
     if objects.iter().any(|object| object.contains_key(SETTINGS_COLUMN)) {
         return false;
@@ -108,20 +109,16 @@ fn has_foreign_values(objects: &[&Object], scale: RatingScale) -> bool {
 /// What the flags and the file's first lines say of all its records.
 #[derive(Clone)]
 pub struct Settings {
-    pub kind: Kind,
+    pub flags: Options,
+    /// From `--scale`, or else the site's.
     pub scale: RatingScale,
-    /// The hotel of the reviews that name none.
-    pub hotel: Option<String>,
-    /// The city of the hotels that have none.
-    pub city: Option<String>,
-    pub id_prefix: Option<String>,
     pub export: Option<Export>,
 }
 
 impl Settings {
     /// Any other `type` is the site's own field.
     fn subject(&self, value: &Value) -> Subject {
-        match (value["type"].as_str(), self.kind) {
+        match (value["type"].as_str(), self.flags.kind) {
             (Some(name), _) if Record::OTHER_TYPES.contains(&name) => Subject::Other,
             (Some("review"), _) => Subject::Review,
             (Some("hotel"), _) | (_, Kind::Hotels) => Subject::Hotel,
@@ -145,10 +142,10 @@ impl Settings {
 
     /// Writes into a review what the flags say about it.
     pub fn apply_to(&self, review: &mut Object) {
-        if let Some(hotel) = self.hotel.as_deref().filter(|_| Fields(review).get("hotel").is_none()) {
+        if let Some(hotel) = self.flags.hotel.as_deref().filter(|_| Fields(review).get("hotel").is_none()) {
             review.insert("hotel".into(), hotel.into());
         }
-        if let (Some(prefix), Ok(Some(id))) = (&self.id_prefix, Fields(review).id::<ReviewId>("id")) {
+        if let (Some(prefix), Ok(Some(id))) = (&self.flags.id_prefix, Fields(review).id::<ReviewId>("id")) {
             review.insert("id".into(), format!("{prefix}{id}").into());
         }
     }
@@ -157,7 +154,7 @@ impl Settings {
 pub struct Reader {
     settings: Settings,
     ids: Ids,
-    /// The hotels that have been offered `settings.city`.
+    /// The hotels that have been offered `--city`.
     given_city: HashSet<HotelId>,
 }
 
@@ -186,8 +183,9 @@ impl Reader {
 
     fn hotel(&mut self, fields: Fields<'_>) -> Result<HotelPatch, Invalid> {
         let mut patch = HotelPatch::parse(fields)?;
-        (patch.former, patch.default_city) = (self.former_values(fields, "active", true)?, self.settings.city.clone());
-        self.given_city.extend(self.settings.city.is_some().then(|| patch.id.clone()));
+        patch.former = self.former_values(fields, "active", true)?;
+        patch.default_city = self.settings.flags.city.clone();
+        self.given_city.extend(self.settings.flags.city.is_some().then(|| patch.id.clone()));
         Ok(patch)
     }
 
@@ -205,7 +203,7 @@ impl Reader {
 
     /// The write that gives `--city` to a review's hotel, the first time that it is named.
     fn city_entry(&mut self, review: &Entry) -> Option<Entry> {
-        let (Some(city), Ok(Record::Review(post))) = (&self.settings.city, &review.record) else { return None };
+        let (Some(city), Ok(Record::Review(post))) = (&self.settings.flags.city, &review.record) else { return None };
         let hotel = &post.review.hotel;
         self.given_city.insert(hotel.clone()).then(|| {
             let mut patch = HotelPatch::empty(hotel.clone());
@@ -219,16 +217,9 @@ impl Reader {
         self.settings.apply_to(&mut object);
         let mut post = self.post(Fields(&object), &mut receipt.remarks);
         if Fields(&object).get("id").is_none() {
-            match (&mut post, object.get(ID_COLUMN).and_then(Value::as_str)) {
-                (Ok(ReviewPost { review, .. }), carried) => {
-                    review.id = self.ids.make(&review.id, &review.text, carried)?;
-                    receipt.made_id = Some(review.id.clone());
-                }
-                (Err(_), None) => {
-                    receipt.made_id = Some(self.ids.reserve(&receipt.row, self.settings.hotel.as_deref())?)
-                }
-                (Err(_), Some(_)) => {}
-            }
+            let (carried, hotel) =
+                (object.get(ID_COLUMN).and_then(Value::as_str), self.settings.flags.hotel.as_deref());
+            receipt.made_id = Some(self.ids.assign(post.as_mut().ok(), carried, &receipt.row, hotel)?);
             receipt.row.object = Some(object);
         }
         Ok(post)

@@ -26,26 +26,14 @@ enum Recipe {
     Current,
     Foreign,
     OwnAtSiteScale,
-    Own {
-        scale: u8,
-    },
+    /// Our own shape, with ratings out of this number.
+    Own(u8),
 }
 
 /// The likeliest first.
 const RECIPES: [Recipe; 10] = {
     use Recipe::*;
-    [
-        Current,
-        Foreign,
-        Own { scale: 5 },
-        OwnAtSiteScale,
-        Own { scale: 10 },
-        Own { scale: 100 },
-        Own { scale: 20 },
-        Own { scale: 6 },
-        Own { scale: 7 },
-        Own { scale: 4 },
-    ]
+    [Current, Foreign, Own(5), OwnAtSiteScale, Own(10), Own(100), Own(20), Own(6), Own(7), Own(4)]
 };
 
 /// A row's id under each of `RECIPES`.
@@ -74,16 +62,12 @@ impl Candidates {
                 Recipe::Current => return Some(review.id.clone()),
                 Recipe::Foreign => foreign_id(object, input.clone()),
                 Recipe::OwnAtSiteScale => own(site_scale)?,
-                Recipe::Own { scale } => own(RatingScale::new(scale.into()).ok()?)?,
+                Recipe::Own(scale) => own(RatingScale::new(scale.into()).ok()?)?,
             };
             Some(format!("{id}{count}").as_str().into())
         });
-        Some(Self {
-            current: review.id.clone(),
-            ids,
-            is_distinctive: is_distinctive(review),
-            has_words: !review.text.is_blank(),
-        })
+        let has_words = !review.text.is_blank();
+        Some(Self { current: review.id.clone(), ids, is_distinctive: is_distinctive(review), has_words })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &ReviewId> {
@@ -162,7 +146,7 @@ impl KnownIds {
         let known = |recipe: usize| self.known_plain_rows[recipe];
         let is_believed = |&recipe: &usize| {
             // Under these the rows are identical as written. The others guess that a stored 2 was once a 4.
-            let is_as_written = [Recipe::Foreign, Recipe::Own { scale: 5 }].contains(&RECIPES[recipe]);
+            let is_as_written = [Recipe::Foreign, Recipe::Own(5)].contains(&RECIPES[recipe]);
             let KnownRows { all, different, different_with_words } = known(recipe);
             let is_no_chance = (all == self.plain_rows && different > 1) || different_with_words >= MIN_SHORT_TEXTS;
             all > known(0).all && (is_as_written || is_no_chance || confirmed.contains(&recipe))

@@ -24,16 +24,10 @@ use crate::{
 /// The rejects of one source. The file is made when the first row comes.
 pub struct Rejects {
     path: PathBuf,
-    existing: Existing,
+    /// If false and `path` exists, the next free name is used, as the user may be correcting that file.
+    overwrite: bool,
     style: Style,
     file: Option<BufWriter<File>>,
-}
-
-/// What to do about a file that is already there.
-enum Existing {
-    Replace,
-    /// It may be half mended, so the next free name is taken.
-    Keep,
 }
 
 enum Style {
@@ -52,17 +46,12 @@ impl Rejects {
         let stem = stem.split_once(".rejects").map_or(stem, |(stem, _)| stem);
         let style = Style::of(source);
         let extension = if let Style::Table { .. } = style { "csv" } else { "jsonl" };
-        Self { path: format!("{stem}.rejects.{extension}").into(), existing: Existing::Keep, style, file: None }
+        Self { path: format!("{stem}.rejects.{extension}").into(), overwrite: false, style, file: None }
     }
 
     /// At `path` for the first source of an import, and at a numbered name beside it for each later one.
     pub fn at(path: &Path, source: &Source, earlier_sources: usize) -> Self {
-        Self {
-            path: numbered(path, earlier_sources + 1),
-            existing: Existing::Replace,
-            style: Style::of(source),
-            file: None,
-        }
+        Self { path: numbered(path, earlier_sources + 1), overwrite: true, style: Style::of(source), file: None }
     }
 
     pub(super) fn add(&mut self, receipt: &Receipt, problem: &str) -> Result<()> {
@@ -89,17 +78,15 @@ impl Rejects {
         let place = row.place.to_string();
         let id = receipt.made_id.as_ref().map_or("", |id| id.as_str());
         let ours = [place.strip_prefix("line ").unwrap_or(&place), problem, id];
+        let json_field = |(name, text): (&str, &str)| (name.to_owned(), Value::from(text));
         let mut object: Map<String, Value> = match &self.style {
             Style::Table { settings } => {
-                return write_cells(
-                    file,
-                    ours.into_iter().chain([&**settings]).chain(theirs(row).map(|(_, text)| text)),
-                );
+                let added = ours.into_iter().chain([&**settings]);
+                return write_cells(file, added.chain(theirs(row).map(|(_, text)| text)));
             }
-            Style::ForeignJson { settings } if row.json.is_empty() => theirs(row)
-                .chain([(SETTINGS_COLUMN, &**settings)])
-                .map(|(name, text)| (name.to_owned(), text.into()))
-                .collect(),
+            Style::ForeignJson { settings } if row.json.is_empty() => {
+                theirs(row).chain([(SETTINGS_COLUMN, &**settings)]).map(json_field).collect()
+            }
             _ => match serde_json::from_slice(&row.json) {
                 Ok(object) => object,
                 Err(_) => return Ok(file.write_all(&[&row.json[..], b"\n"].concat())?),
@@ -109,19 +96,16 @@ impl Rejects {
             state_flags(&mut object, receipt.subject, settings);
         }
         let ours = ADDED_COLUMNS.into_iter().zip(ours).filter(|(_, text)| !text.is_empty());
-        object.extend(ours.map(|(name, text)| (name.to_owned(), text.into())));
+        object.extend(ours.map(json_field));
         Ok(writeln!(file, "{}", Value::Object(object))?)
     }
 
     fn create(&mut self) -> io::Result<File> {
-        if let Existing::Replace = self.existing {
+        if self.overwrite {
             return File::create(&self.path);
         }
-        let mut number = 1;
-        while numbered(&self.path, number).symlink_metadata().is_ok() {
-            number += 1;
-        }
-        self.path = numbered(&self.path, number);
+        let taken = (1..).take_while(|&number| numbered(&self.path, number).symlink_metadata().is_ok()).count();
+        self.path = numbered(&self.path, taken + 1);
         File::create_new(&self.path)
     }
 }

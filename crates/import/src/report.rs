@@ -28,7 +28,7 @@ pub struct Report {
     accepted: BTreeMap<Subject, BTreeMap<Change, u64>>,
     /// How often each remark applies, and where it first does.
     remarks: BTreeMap<Remark, (u64, Place)>,
-    rejected: u64,
+    pub rejected: u64,
     listed: Vec<(Place, String)>,
     rejects: Option<Rejects>,
     /// Where the rejects went, once that is known.
@@ -38,7 +38,7 @@ pub struct Report {
 impl Report {
     pub fn new(source: &Source, rejects: Option<Rejects>) -> Self {
         let (accepted, remarks, listed) = Default::default();
-        Self { name: source.name(), accepted, remarks, rejected: 0, listed, rejects, saved: Ok(None) }
+        Self { name: source.name.clone(), accepted, remarks, rejected: 0, listed, rejects, saved: Ok(None) }
     }
 
     pub fn accept(&mut self, receipt: &Receipt, change: Change) {
@@ -75,10 +75,6 @@ impl Report {
 
     pub fn accepted(&self) -> u64 {
         self.accepted.values().flat_map(BTreeMap::values).sum()
-    }
-
-    pub fn rejected(&self) -> u64 {
-        self.rejected
     }
 }
 

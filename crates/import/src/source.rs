@@ -28,6 +28,8 @@ const SAMPLE_ITEMS: usize = 500;
 
 pub struct Source {
     pub path: PathBuf,
+    /// What messages call the file.
+    pub name: String,
     input: Input,
     pub(super) plan: Plan,
 }
@@ -39,17 +41,12 @@ pub(super) enum Plan {
 
 impl Source {
     /// Fails if the file cannot be read, or can be read in two ways. A file in our own shape is not read through yet.
-    pub fn open(path: &Path, kind: Kind, options: &Options, site_scale: RatingScale) -> Result<Self> {
-        let open = || {
-            let input = Input::open(path)?;
-            let plan = plan(&input, kind, options, site_scale)?;
-            anyhow::Ok(Self { path: path.to_owned(), input, plan })
-        };
-        open().with_context(|| format!("cannot import {}", name(path)))
-    }
-
-    pub fn name(&self) -> String {
-        name(&self.path)
+    pub fn open(path: &Path, options: &Options, site_scale: RatingScale) -> Result<Self> {
+        let name = if path == "-" { "standard input".to_owned() } else { path.display().to_string() };
+        let context = || format!("cannot import {name}");
+        let input = Input::open(path).with_context(context)?;
+        let plan = plan(&input, options, site_scale).with_context(context)?;
+        Ok(Self { path: path.to_owned(), name, input, plan })
     }
 
     /// How far [`Self::entries`] will move its progress bar.
@@ -60,7 +57,7 @@ impl Source {
     /// False for a file that [`Self::open`] has read through, and whose ids depend on nothing but their rows.
     pub fn needs_check(&self) -> bool {
         let Plan::Foreign { format, layout, .. } = &self.plan else { return true };
-        let has = |field| layout.columns.contains_key(&field);
+        let has = |field| layout.has(&[field]);
         has(Field::Id) || (has(Field::HotelName) && has(Field::City)) || matches!(format, Format::Json(..))
     }
 
@@ -72,7 +69,7 @@ impl Source {
 
     /// The file's records in order. It ends after an error.
     pub fn entries(&self, progress: &ProgressBar) -> impl Iterator<Item = Result<Entry>> + Send + use<> {
-        let name = self.name();
+        let name = self.name.clone();
         let entries = self.read(progress).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))));
         entries
             .take_while_inclusive(Result::is_ok)
@@ -95,11 +92,7 @@ impl Source {
     }
 }
 
-fn name(path: &Path) -> String {
-    if path == "-" { "standard input".to_owned() } else { path.display().to_string() }
-}
-
-fn plan(input: &Input, kind: Kind, options: &Options, site_scale: RatingScale) -> Result<Plan> {
+fn plan(input: &Input, options: &Options, site_scale: RatingScale) -> Result<Plan> {
     let unseen = ProgressBar::hidden();
     let container = Container::of(input, options)?;
     if let Container::Json(framing) = container {
@@ -107,28 +100,21 @@ fn plan(input: &Input, kind: Kind, options: &Options, site_scale: RatingScale) -
         let head =
             framing.items(Box::new(Cursor::new(String::from_utf8_lossy(&input.head(options.encoding)?).into_owned())));
         let sample: Vec<_> = head.map_while(Result::ok).filter_map(|item| item.value.ok()).take(SAMPLE_ITEMS).collect();
-        if own_shape::is_own(&sample, kind, options, scale) {
+        if own_shape::is_own(&sample, options, scale) {
             let detected = (framing == Framing::Document && options.encoding.is_none()).then(|| input.encoding());
             let encoding = options.encoding.or(detected.transpose()?);
             let items = framing.items(input.text(encoding, &unseen)?);
             let first = sample.first().filter(|first| export_frame::starts_export(first));
             let export = first.map(|first| Export::of(first, items));
-            let settings = own_shape::Settings {
-                kind,
-                scale,
-                hotel: options.hotel.clone(),
-                city: options.city.clone(),
-                id_prefix: options.id_prefix.clone(),
-                export,
-            };
+            let settings = own_shape::Settings { flags: options.clone(), scale, export };
             let unused = settings.unused_keys(&sample);
             return Ok(Plan::Own { framing, encoding, settings, unused });
         }
     }
-    let format = Format::of(input, container, kind, options)?;
-    let survey = Survey::of(format.header(), format.rows(input, kind, &unseen)?)?;
-    let mut layout = Layout::of(&survey, kind, options)?;
-    let reasons = foreign::settle(&mut layout, format.rows(input, kind, &unseen)?, site_scale)?;
+    let format = Format::of(input, container, options)?;
+    let survey = Survey::of(format.header(), format.rows(input, options.kind, &unseen)?)?;
+    let mut layout = Layout::of(&survey, options)?;
+    let reasons = foreign::settle(&mut layout, format.rows(input, options.kind, &unseen)?, site_scale)?;
     let is_unused = |name: &Arc<str>| !layout.columns.values().any(|used| **used == **name);
     let unused = survey.columns.into_iter().map(|column| column.name).filter(is_unused).collect();
     Ok(Plan::Foreign { format, layout: Arc::new(layout), unused, reasons })
@@ -139,30 +125,23 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (format, layout, unused, reasons) = match &self.plan {
             Plan::Own { framing, unused, .. } => {
-                writeln!(f, "{}: {framing} in betterstay's own shape", self.name())?;
+                writeln!(f, "{}: {framing} in betterstay's own shape", self.name)?;
                 return write_unused(f, unused);
             }
             Plan::Foreign { format, layout, unused, reasons } => (format, layout, unused, reasons),
         };
-        writeln!(f, "{}: {format}", self.name())?;
-        for (field, flag, value) in [(Field::Hotel, "--hotel", &layout.hotel), (Field::City, "--city", &layout.city)] {
-            let is_named = |field| layout.columns.contains_key(&field) && !layout.one_hotel;
-            let is_fallback = is_named(field) || (field == Field::Hotel && is_named(Field::HotelName));
-            if let Some(value) = value {
-                writeln!(
-                    f,
-                    "  {field:<10} = {value:?} from {flag}{}",
-                    match field {
-                        Field::City => ", where a hotel has none",
-                        _ if is_fallback => ", where a row has none",
-                        _ => "",
-                    }
-                )?;
-            }
+        writeln!(f, "{}: {format}", self.name)?;
+        if let Some(hotel) = &layout.hotel {
+            let is_fallback = layout.has(&[Field::Hotel, Field::HotelName]) && !layout.one_hotel;
+            let aside = if is_fallback { ", where a row has none" } else { "" };
+            writeln!(f, "  {:<10} = {hotel:?} from --hotel{aside}", Field::Hotel)?;
+        }
+        if let Some(city) = &layout.city {
+            writeln!(f, "  {:<10} = {city:?} from --city, where a hotel has none", Field::City)?;
         }
         for (field, column) in &layout.columns {
             let aside = match field {
-                Field::Author if !layout.columns.contains_key(&Field::User) => {
+                Field::Author if !layout.has(&[Field::User]) => {
                     " (not stored; if it is unique to a guest, name it in --map user=COLUMN)"
                 }
                 Field::Author | Field::Address | Field::Source => " (not stored)",
@@ -170,9 +149,8 @@ impl fmt::Display for Source {
             };
             writeln!(f, "  {field:<10} <- {column:?}{aside}")?;
         }
-        let has = |fields: &[Field]| fields.iter().any(|field| layout.columns.contains_key(field));
         for (name, fields) in [("rating", &[Field::Rating][..]), ("date", &[Field::Date]), ("text", &Field::WORDS)] {
-            if layout.kind == Kind::Reviews && !has(fields) {
+            if layout.kind == Kind::Reviews && !layout.has(fields) {
                 writeln!(f, "  {name:<10} has no column (name one with --map {name}=COLUMN)")?;
             }
         }

@@ -1,6 +1,6 @@
 //! Reading the files through once before anything is written, to see that they are whole and what their ids mean.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use betterstay_core::record::{
     HotelId, HotelInfo, HotelPatch, Identity, RatingScale, RecordId, ReviewId, ReviewPost, StoredHotel,
     is_another_hotel,
@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
+use super::args::Args;
 use crate::store::{Store, StoredReview};
 
 /// Rows looked up at a time.
@@ -17,7 +18,32 @@ const CHUNK: usize = 2000;
 
 type Row = (Receipt, ReviewPost);
 
-pub(super) struct Check<'a> {
+/// Fails if a file is damaged or would overwrite other records. Returns the ids that earlier imports gave each file's rows.
+pub async fn check(
+    args: &Args,
+    sources: &[Source],
+    store: Option<&Store>,
+    progress: &ProgressBar,
+) -> Result<Vec<KnownIds>> {
+    let hotels = match store {
+        Some(store) => store.snapshot().await?.hotels().await?,
+        None => Vec::new(),
+    };
+    let mut check = Check {
+        store: store.filter(|_| !hotels.is_empty()),
+        stored_hotels: hotels.into_iter().map(|hotel| (hotel.info.id.clone(), hotel)).collect(),
+        new_hotels: HashMap::default(),
+        site_scale: args.rating_scale,
+        clashes: (!args.replace).then(Clashes::default),
+    };
+    let mut known = Vec::new();
+    for source in sources {
+        known.push(check.file(source, progress).await.context("nothing was stored")?);
+    }
+    Ok(known)
+}
+
+struct Check<'a> {
     /// None in a dry run, or while the database has no hotels, and so no reviews.
     store: Option<&'a Store>,
     stored_hotels: HashMap<HotelId, StoredHotel>,
@@ -28,39 +54,19 @@ pub(super) struct Check<'a> {
     clashes: Option<Clashes>,
 }
 
-impl<'a> Check<'a> {
-    pub async fn new(store: Option<&'a Store>, site_scale: RatingScale, replace: bool) -> Result<Self> {
-        let hotels = match store {
-            Some(store) => store.snapshot().await?.hotels().await?,
-            None => Vec::new(),
-        };
-        Ok(Self {
-            store: store.filter(|_| !hotels.is_empty()),
-            stored_hotels: hotels.into_iter().map(|hotel| (hotel.info.id.clone(), hotel)).collect(),
-            new_hotels: HashMap::default(),
-            site_scale,
-            clashes: (!replace).then(Clashes::default),
-        })
-    }
-
-    /// Gives what the database knows of the ids that are derived for each file.
-    pub async fn run(mut self, sources: &[Source], progress: &ProgressBar) -> Result<Vec<KnownIds>> {
-        let mut all = Vec::new();
-        for source in sources {
-            all.push(if source.needs_check() { self.file(source, progress).await? } else { KnownIds::default() });
-        }
-        Ok(all)
-    }
-
+impl Check<'_> {
     async fn file(&mut self, source: &Source, progress: &ProgressBar) -> Result<KnownIds> {
         let mut known = KnownIds::default();
+        if !source.needs_check() {
+            return Ok(known);
+        }
         self.clashes.iter_mut().for_each(|clashes| clashes.begin_file(source));
         for entries in &source.entries(progress).chunks(CHUNK) {
             let (mut derived, mut stated) = (Vec::new(), Vec::new());
             for entry in entries {
                 let Entry { record, receipt } = entry?;
                 match record {
-                    Ok(Record::Review(post)) if receipt.has_made_id() => derived.push((receipt, post)),
+                    Ok(Record::Review(post)) if receipt.made_id.is_some() => derived.push((receipt, post)),
                     Ok(Record::Review(post)) => stated.push((receipt, post)),
                     Ok(Record::Hotel(patch)) if self.clashes.is_some() => self.hotel(source, &receipt, &patch)?,
                     _ => {}
@@ -83,7 +89,7 @@ impl<'a> Check<'a> {
             !is_another_hotel(first, patch),
             "cannot import {}: the hotel's id in {} belongs to a hotel with another name and city. To keep both, give \
              it another id, or pass --map hotel= to make ids from names. To overwrite, pass --replace",
-            source.name(),
+            source.name,
             receipt.place()
         );
         Ok(())

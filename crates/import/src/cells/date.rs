@@ -72,10 +72,8 @@ pub fn date(cell: &str) -> Option<WrittenDate> {
     let numbers: Vec<&str> =
         cell.split(|digit: char| !digit.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
     // The last, because a weekday can look like a month. "3 months ago" is not in agosto.
-    let month = cell
-        .rsplit(|letter: char| !letter.is_alphabetic())
-        .find_map(month)
-        .filter(|_| !cell.trim_end().ends_with("ago"));
+    let month = cell.rsplit(|letter: char| !letter.is_alphabetic()).find_map(month);
+    let month = month.filter(|_| !cell.trim_end().ends_with("ago"));
     // "9, 2021" has lost its month, but "9/2021" has not.
     let is_joined = || cell.contains(['/', '-', '.', '年']);
     let plain = match (month, &numbers[..]) {

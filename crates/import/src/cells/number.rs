@@ -34,9 +34,8 @@ pub fn rating(cell: &str) -> Option<Rating> {
         return Some(Rating { given, out_of: None });
     }
     let cell = fold(cell);
-    if let Some(index) =
-        NUMBER_WORDS.iter().position(|&word| cell.split([' ', '_']).next() == Some(word) && cell.len() < 12)
-    {
+    let first_word = cell.split([' ', '_']).next().filter(|_| cell.len() < 12);
+    if let Some(index) = NUMBER_WORDS.iter().position(|&word| first_word == Some(word)) {
         return Some(Rating { given: index as f64 + 1.0, out_of: None });
     }
     if cell.starts_with(['★', '⭐']) && cell.chars().all(|mark| "★⭐☆\u{FE0F} ".contains(mark)) {

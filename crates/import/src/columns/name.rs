@@ -6,11 +6,8 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{
-    Field,
-    vocabulary::{self, HOTEL, ID, LOCATION, NAME, OTHER, PREFIX, REVIEW, Senses},
-};
-use crate::{Kind, cells::fold};
+use super::{Field, Kind, vocabulary::*};
+use crate::cells::fold;
 
 /// Anything longer is a sentence of a review.
 const NAME_BYTES: usize = 160;
@@ -29,14 +26,14 @@ pub struct Name {
 /// How well a name fits a field. The lesser is the better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fit {
-    has_prefix: bool,
-    rank: usize,
+    pub has_prefix: bool,
+    pub rank: usize,
     pub senses: Senses,
 }
 
 impl Fit {
-    pub fn standing(self) -> (bool, usize) {
-        (self.has_prefix, self.rank)
+    pub fn has(self, senses: Senses) -> bool {
+        self.senses & senses != 0
     }
 }
 
@@ -49,20 +46,20 @@ impl Name {
         let mut words = words(&ASIDE.replace_all(name, "$1 ").replace("out of", ""));
         // `hotelReviewId` is the review's id, though `review.hotelId` is the hotel's.
         if let [.., owner, inner, last] = &words[..]
-            && [owner, inner, last].map(|word| vocabulary::senses(word)) == [[HOTEL], [REVIEW], [ID]]
+            && [owner, inner, last].map(|word| senses_of(word)) == [[HOTEL], [REVIEW], [ID]]
         {
             words.remove(words.len() - 3);
         }
         let list = words.iter().rposition(|word| word == "reviews").filter(|list| list + 1 < words.len());
         // The path down to the list says nothing about the column, unless it leads to something else.
-        let ruled_out = ruled_out || words.drain(..list.unwrap_or(0)).any(|word| vocabulary::senses(&word) == [OTHER]);
-        let unknown = words.iter().filter(|word| vocabulary::senses(word).is_empty()).count();
+        let ruled_out = ruled_out || words.drain(..list.unwrap_or(0)).any(|word| senses_of(&word) == [OTHER]);
+        let unknown = words.iter().filter(|word| !is_known(word)).count();
         // `reviews_per_score` is a tally, but "price per night" is a price.
-        let is_tally = words.iter().tuple_windows().any(|(word, of)| word == "per" && vocabulary::senses(of) != [0]);
+        let is_tally = words.iter().tuple_windows().any(|(word, of)| word == "per" && senses_of(of) != [0]);
         let ruled_out = ruled_out || is_tally || unknown > PREFIX_WORDS;
         // A name is about its last word: `review_type` is a type, but `site2_review` is a review.
-        let last_known = words.iter().rposition(|word| vocabulary::senses(word).iter().any(|&sense| sense != 0));
-        let senses = words.iter().enumerate().map(|(index, word)| match vocabulary::senses(word) {
+        let last_known = words.iter().rposition(|word| senses_of(word).iter().any(|&sense| sense != 0));
+        let senses = words.iter().enumerate().map(|(index, word)| match senses_of(word) {
             [] if Some(index) < last_known => &[PREFIX],
             [] => &[OTHER],
             senses => senses,
@@ -70,9 +67,7 @@ impl Name {
         // Nor is `hotel_region_name` the hotel's name.
         let ruled_out = ruled_out
             || matches!(&words[..], [.., owner, inner, last]
-                if !vocabulary::senses(owner).is_empty()
-                    && vocabulary::senses(inner).is_empty()
-                    && matches!(vocabulary::senses(last), [ID | NAME]));
+                if is_known(owner) && !is_known(inner) && matches!(senses_of(last), [ID | NAME]));
         let start = if ruled_out { OTHER } else { 0 };
         let readings = senses.multi_cartesian_product().take(MAX_READINGS);
         let readings = readings.map(|senses| senses.into_iter().fold(start, |all, sense| all | sense)).collect();
@@ -85,11 +80,8 @@ impl Name {
         self
     }
 
-    fn in_file_of(name: &str, kind: Kind) -> Self {
-        match kind {
-            Kind::Reviews => Self::read(name),
-            Kind::Hotels => Self::read(name).of_hotel(),
-        }
+    pub fn fits_any(&self, fields: &[Field]) -> bool {
+        fields.iter().any(|&field| self.fit(field).is_some())
     }
 
     pub fn fit(&self, field: Field) -> Option<Fit> {
@@ -111,13 +103,13 @@ fn words(name: &str) -> Vec<String> {
 
 /// The known words that make up "hotelname" or "Bewertungsdatum".
 fn parts(word: &str) -> Option<Vec<&str>> {
-    if !vocabulary::senses(word).is_empty() {
+    if is_known(word) {
         return Some(vec![word]);
     }
     word.char_indices().rev().filter(|&(at, _)| at >= 3 && word.len() - at >= 2).find_map(|(at, _)| {
         let (first, rest) = word.split_at(at);
-        let is_known = |word: &&str| !vocabulary::senses(word).is_empty();
-        let first = Some(first).filter(is_known).or(first.strip_suffix('s').filter(is_known))?;
+        let first =
+            Some(first).filter(|word| is_known(word)).or(first.strip_suffix('s').filter(|word| is_known(word)))?;
         Some([vec![first], parts(rest)?].concat())
     })
 }
@@ -130,8 +122,8 @@ pub fn same_name(one: &str, other: &str) -> bool {
 
 /// Whether a column of this name could be one of `fields`.
 pub fn may_be(name: &str, kind: Kind, fields: &[Field]) -> bool {
-    let name = Name::in_file_of(name, kind);
-    fields.iter().any(|&field| name.fit(field).is_some())
+    let name = Name::read(name);
+    if kind == Kind::Hotels { name.of_hotel().fits_any(fields) } else { name.fits_any(fields) }
 }
 
 /// How much like a header a row is: points for each field that it names, and most for a review's content.
@@ -143,35 +135,29 @@ pub fn header_merit(row: &[String], kind: Kind) -> usize {
             _ if kind == Kind::Reviews && Field::CONTENT.contains(&field) => Some(4),
             _ => Some(2),
         };
-        Field::value_variants()
-            .iter()
-            .filter_map(|&field| Some((field, points(field)?)))
-            .max_by_key(|&(_, points)| points)
+        let fields = Field::value_variants().iter().filter_map(|&field| Some((field, points(field)?)));
+        fields.max_by_key(|&(_, points)| points)
     });
     named.into_grouping_map().max().into_values().sum()
 }
 
 pub fn names_review_list(key: &str) -> bool {
-    let words = words(key);
-    words.iter().any(|word| REVIEW_LISTS.contains(&word.as_str()))
-        && Name::read(key)
-            .readings
-            .iter()
-            .any(|senses| senses & !(HOTEL | PREFIX | vocabulary::GUEST | vocabulary::USER) == REVIEW)
+    let is_only_review = |senses: &Senses| senses & !(HOTEL | PREFIX | GUEST | USER) == REVIEW;
+    words(key).iter().any(|word| REVIEW_LISTS.contains(&word.as_str()))
+        && Name::read(key).readings.iter().any(is_only_review)
 }
 
 /// Whether a name has a word for replies, counts, aspects or the like.
 pub fn is_beside_the_point(name: &str) -> bool {
-    words(name).iter().any(|word| vocabulary::senses(word) == [OTHER])
+    words(name).iter().any(|word| senses_of(word) == [OTHER])
 }
 
 /// Whether a key is data, such as `r17` or `Hotel Regina`, and not the name of a part of a record.
 pub fn is_unknown(key: &str) -> bool {
-    key.contains(|digit: char| digit.is_ascii_digit())
-        || words(key).iter().any(|word| vocabulary::senses(word).is_empty())
+    key.contains(|digit: char| digit.is_ascii_digit()) || words(key).iter().any(|word| !is_known(word))
 }
 
 /// Whether a column is called a location, which has its region after the city.
 pub fn is_location(name: &str) -> bool {
-    Name::read(name).readings.iter().all(|senses| senses & (LOCATION | vocabulary::CITY) == LOCATION)
+    Name::read(name).readings.iter().all(|senses| senses & (LOCATION | CITY) == LOCATION)
 }

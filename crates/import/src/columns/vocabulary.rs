@@ -102,7 +102,7 @@ const FILLERS: &str = "a an the of at on in for to per is was be we us our you y
 const COMPOUNDS: &[(&str, Senses)] = &[("asin", HOTEL | ID), ("sku", HOTEL | ID), ("fullname", NAME), ("long", PREFIX)];
 
 /// Each sense of a word, where 0 is that of a filler. An unknown word has none.
-pub fn senses(word: &str) -> &'static [Senses] {
+pub fn senses_of(word: &str) -> &'static [Senses] {
     static WORDS: std::sync::LazyLock<foldhash::HashMap<&str, Vec<Senses>>> = std::sync::LazyLock::new(|| {
         let lists = LISTS.iter().copied().chain([(0, FILLERS)]);
         let words = lists.flat_map(|(sense, list)| list.split_whitespace().map(move |word| (word, sense)));
@@ -113,4 +113,8 @@ pub fn senses(word: &str) -> &'static [Senses] {
         senses
     });
     WORDS.get(word).map_or(&[], Vec::as_slice)
+}
+
+pub fn is_known(word: &str) -> bool {
+    !senses_of(word).is_empty()
 }

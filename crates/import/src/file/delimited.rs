@@ -18,7 +18,7 @@ use super::{
     table::{Body, Header, TOP_ROWS},
 };
 use crate::{
-    Kind, Options,
+    Options,
     row::{Place, Row, Stream},
 };
 
@@ -63,7 +63,7 @@ struct Record {
 }
 
 impl Delimited {
-    pub fn open(input: &Input, encoding: &'static Encoding, kind: Kind, options: &Options) -> Result<Self> {
+    pub fn open(input: &Input, encoding: &'static Encoding, options: &Options) -> Result<Self> {
         let head = input.head(Some(encoding))?;
         ensure!(
             !head.iter().take(16).any(|&byte| byte == 0),
@@ -72,14 +72,14 @@ impl Delimited {
         let separator = match options.separator {
             Some(separator) => separator,
             None => {
-                let line = header_line(&String::from_utf8_lossy(&head), kind, options).context(NO_HEADER)?;
+                let line = header_line(&String::from_utf8_lossy(&head), options).context(NO_HEADER)?;
                 Sniffer::new().sniff_bytes(line.as_bytes()).context("pass --separator")?.dialect.delimiter
             }
         };
         let quotes = Quotes::of(&String::from_utf8_lossy(&head), separator);
         let top: Vec<_> =
             records(&head[..], separator, quotes).take(TOP_ROWS).map_ok(|record| record.texts).try_collect()?;
-        let header = Header::find(&top, kind, options).context(NO_HEADER)?;
+        let header = Header::find(&top, options).context(NO_HEADER)?;
         Ok(Self { encoding, separator, quotes, rows_above: header.index, header: header.names })
     }
 
@@ -101,32 +101,22 @@ impl fmt::Display for Delimited {
 }
 
 /// The letters and separators of the header. It is all that the sniffer sees, since titles and prose mislead it.
-fn header_line(head: &str, kind: Kind, options: &Options) -> Option<String> {
+fn header_line(head: &str, options: &Options) -> Option<String> {
     const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
     let lines: Vec<_> = head.split(['\r', '\n']).filter(|line| !line.is_empty()).take(TOP_ROWS).collect();
     let names = |line: &&str| line.split(SEPARATORS).map(|name| name.trim_matches([' ', '"']).to_owned()).collect();
-    let line = lines[Header::find(&lines.iter().map(names).collect::<Vec<_>>(), kind, options)?.index];
+    let line = lines[Header::find(&lines.iter().map(names).collect::<Vec<_>>(), options)?.index];
     Some(line.replace(|mark: char| !mark.is_alphanumeric() && mark != '"' && !SEPARATORS.contains(&mark), "_"))
 }
 
 fn records(text: impl Read, separator: u8, quotes: Quotes) -> impl Iterator<Item = Result<Record>> {
     let text = text.chain(&b"\n"[..]).chain(END.as_bytes());
-    let tidy = Tidy {
-        text,
-        separator,
-        quotes,
-        at: At::CellStart,
-        after_return: false,
-        line: 1,
-        cell_line: 1,
-        runaways: VecDeque::new(),
-    };
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .quoting(quotes == Quotes::WrapCells)
         .has_headers(false)
         .flexible(true)
-        .from_reader(tidy);
+        .from_reader(Tidy::new(text, separator, quotes));
     let mut record = csv::ByteRecord::new();
     std::iter::from_fn(move || match reader.read_byte_record(&mut record) {
         Err(error) => Some(Err(error).context("it is damaged or cut short")),
@@ -170,6 +160,11 @@ struct Tidy<R> {
 }
 
 impl<R> Tidy<R> {
+    fn new(text: R, separator: u8, quotes: Quotes) -> Self {
+        let runaways = VecDeque::new();
+        Self { text, separator, quotes, at: At::CellStart, after_return: false, line: 1, cell_line: 1, runaways }
+    }
+
     fn pass(&mut self, byte: u8) -> Option<u8> {
         let byte = match (std::mem::replace(&mut self.after_return, byte == b'\r'), byte) {
             (true, b'\n') => return None,

@@ -16,29 +16,22 @@ type Cells = Vec<(Arc<str>, String)>;
 
 pub fn rows(item: Item, kind: Kind) -> Vec<Row> {
     let Item { place, line, value } = item;
-    let fault = match value {
-        Ok(value @ (Value::Object(_) | Value::Array(_))) => {
-            let mut found = Vec::new();
-            let value = unkeyed(value, kind);
-            spread(&value, "", &Cells::new(), kind, &mut found);
-            let several = found.len() > 1;
-            let mut object = match value {
-                Value::Object(object) if !several => Some(object),
-                _ => None,
-            };
-            let place = |entry| if several { Place::Within(Box::new(place.clone()), entry) } else { place.clone() };
-            let row = |(entry, cells)| Row { object: object.take(), ..Row::of_cells(place(entry), cells) };
-            return (1..).zip(found).map(row).collect();
-        }
-        Ok(other) => {
-            return vec![Row {
-                fault: Some("expected a JSON object".into()),
-                ..Row::of_json(place, other.to_string().into())
-            }];
-        }
-        Err(fault) => fault,
+    let rejected = |json, fault| vec![Row { fault: Some(fault), ..Row::of_json(place.clone(), json) }];
+    let value = match value {
+        Ok(value @ (Value::Object(_) | Value::Array(_))) => unkeyed(value, kind),
+        Ok(other) => return rejected(other.to_string().into(), "expected a JSON object".into()),
+        Err(fault) => return rejected(line, fault),
     };
-    vec![Row { fault: Some(fault), ..Row::of_json(place, line) }]
+    let mut found = Vec::new();
+    spread(&value, "", &Cells::new(), kind, &mut found);
+    let several = found.len() > 1;
+    let mut object = match value {
+        Value::Object(object) if !several => Some(object),
+        _ => None,
+    };
+    let place = |number| if several { Place::Within(Box::new(place.clone()), number) } else { place.clone() };
+    let row = |(number, cells)| Row { object: object.take(), ..Row::of_cells(place(number), cells) };
+    (1..).zip(found).map(row).collect()
 }
 
 /// Adds the rows that `value` holds to `rows`, each starting with the cells `around` it.

@@ -3,6 +3,7 @@
 use anyhow::{Result, ensure};
 use encoding_rs::Encoding;
 use indicatif::ProgressBar;
+use itertools::Itertools;
 
 use super::{Framing, Input, delimited::Delimited, flatten, workbook::Workbook};
 use crate::{
@@ -39,12 +40,12 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn of(input: &Input, container: Container, kind: Kind, options: &Options) -> Result<Self> {
+    pub fn of(input: &Input, container: Container, options: &Options) -> Result<Self> {
         let encoding = || options.encoding.map_or_else(|| input.encoding(), Ok);
         Ok(match container {
-            Container::Workbook => Self::Workbook(Workbook::open(input, kind, options)?),
+            Container::Workbook => Self::Workbook(Workbook::open(input, options)?),
             Container::Json(framing) => Self::Json(framing, encoding()?),
-            Container::Delimited => Self::Delimited(Delimited::open(input, encoding()?, kind, options)?),
+            Container::Delimited => Self::Delimited(Delimited::open(input, encoding()?, options)?),
         })
     }
 
@@ -54,7 +55,7 @@ impl Format {
             Self::Delimited(delimited) => delimited.rows(input, progress),
             Self::Json(framing, encoding) => {
                 let items = framing.items(input.text(Some(encoding), progress)?);
-                Ok(Box::new(itertools::Itertools::flatten_ok(items.map(move |item| Ok(flatten::rows(item?, kind))))))
+                Ok(Box::new(items.map_ok(move |item| flatten::rows(item, kind)).flatten_ok()))
             }
         }
     }

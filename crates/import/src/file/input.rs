@@ -110,11 +110,8 @@ impl Input {
 
 fn unzipped(stored: Bytes) -> Result<Bytes> {
     let mut stored = BufReader::with_capacity(BUFFER_BYTES, stored);
-    Ok(if stored.fill_buf()?.starts_with(b"\x1F\x8B") {
-        Box::new(MultiGzDecoder::new(stored))
-    } else {
-        Box::new(stored)
-    })
+    let is_gzip = stored.fill_buf()?.starts_with(b"\x1F\x8B");
+    Ok(if is_gzip { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) })
 }
 
 fn decoded(bytes: Bytes, encoding: Option<&'static Encoding>) -> Text {

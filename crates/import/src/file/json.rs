@@ -54,7 +54,7 @@ impl Framing {
     pub fn items(self, text: Text) -> Stream<Item> {
         match self {
             Self::Lines => Box::new(lines(text)),
-            Self::Document => Box::new(Document { text, in_array: false, items: 0 }),
+            Self::Document => Box::new(document(text)),
         }
     }
 }
@@ -82,34 +82,23 @@ fn parse_line(line: &[u8]) -> Result<Value, String> {
 }
 
 /// Reads a top-level array an element at a time, so that its size does not matter.
-struct Document {
-    text: Text,
-    in_array: bool,
-    items: u64,
-}
-
-impl Document {
-    fn next_value(&mut self) -> Result<Option<Value>> {
-        loop {
-            match (self.text.fill_buf()?.first(), self.in_array) {
-                (None, false) => return Ok(None),
-                (Some(b'['), false) | (Some(b']'), true) => self.in_array = !self.in_array,
-                (Some(b' ' | b'\t' | b'\r' | b'\n' | b','), _) => {}
-                _ => return Ok(Some(Value::deserialize(&mut Deserializer::from_reader(&mut self.text))?)),
-            }
-            self.text.consume(1);
-        }
-    }
-}
-
-impl Iterator for Document {
-    type Item = Result<Item>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.items += 1;
-        let place = Place::Item(self.items);
-        let value =
-            self.next_value().with_context(|| format!("it is not valid JSON; counting from the start of {place}"));
+fn document(mut text: Text) -> impl Iterator<Item = Result<Item>> {
+    let mut in_array = false;
+    (1..).map(Place::Item).map_while(move |place| {
+        let value = next_value(&mut text, &mut in_array)
+            .with_context(|| format!("it is not valid JSON; counting from the start of {place}"));
         Some(value.transpose()?.map(|value| Item { place, line: Vec::new(), value: Ok(value) }))
+    })
+}
+
+fn next_value(text: &mut Text, in_array: &mut bool) -> Result<Option<Value>> {
+    loop {
+        match (text.fill_buf()?.first(), *in_array) {
+            (None, false) => return Ok(None),
+            (Some(b'['), false) | (Some(b']'), true) => *in_array = !*in_array,
+            (Some(b' ' | b'\t' | b'\r' | b'\n' | b','), _) => {}
+            _ => return Ok(Some(Value::deserialize(&mut Deserializer::from_reader(text))?)),
+        }
+        text.consume(1);
     }
 }

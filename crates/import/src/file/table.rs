@@ -5,7 +5,7 @@ use std::{cmp::Reverse, sync::Arc};
 use itertools::Itertools;
 
 use crate::{
-    Kind, Options, cells, columns,
+    Options, cells, columns,
     row::{Place, Row, SETTINGS_COLUMN},
 };
 
@@ -23,17 +23,16 @@ pub struct Header {
 
 impl Header {
     /// The row that names the most fields and looks least like data. Being as wide as most rows counts double.
-    pub fn find(top: &[Vec<String>], kind: Kind, options: &Options) -> Option<Self> {
+    pub fn find(top: &[Vec<String>], options: &Options) -> Option<Self> {
         let rows = || top.iter().enumerate().filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()));
         let (usual_width, _) =
             rows().map(|(_, row)| row.len()).counts().into_iter().max_by_key(|&(width, rows)| (rows, width))?;
+        let is_data = |cell: &str| cell.len() > 80 || cell.ends_with(['.', '!']) || cells::decimal(cell).is_some();
         let merit = |row: &[String]| {
             let is_mapped = |name: &str| options.map.iter().any(|(_, column)| columns::same_name(name, column));
             let certain = row.iter().filter(|name| !name.is_empty() && (is_mapped(name) || *name == SETTINGS_COLUMN));
-            let data = row
-                .iter()
-                .filter(|cell| cell.len() > 80 || cell.ends_with(['.', '!']) || cells::decimal(cell).is_some());
-            let merit = (columns::header_merit(row, kind) + 10 * certain.count()) / (1 + data.count());
+            let data = row.iter().filter(|cell| is_data(cell));
+            let merit = (columns::header_merit(row, options.kind) + 10 * certain.count()) / (1 + data.count());
             if row.len() == usual_width { merit * 2 } else { merit }
         };
         // In a sheet all rows are as wide, and a title fills one cell.

@@ -9,14 +9,14 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use calamine::{Data, Range, Reader, SheetType, SheetVisible, Sheets};
 use indicatif::ProgressBar;
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::{
     Input,
     table::{Body, Header, TOP_ROWS},
 };
 use crate::{
-    Kind, Options,
+    Options,
     row::{Place, Row, Stream},
 };
 
@@ -31,7 +31,7 @@ pub struct Workbook {
 }
 
 impl Workbook {
-    pub fn open(input: &Input, kind: Kind, options: &Options) -> Result<Self> {
+    pub fn open(input: &Input, options: &Options) -> Result<Self> {
         let mut book = load(input, &ProgressBar::hidden())?;
         let names = match &options.sheet {
             Some(name) => {
@@ -47,16 +47,12 @@ impl Workbook {
         let mut tables = Vec::new();
         for name in names {
             let top: Vec<_> = texts(book.worksheet_range(&name)?).take(TOP_ROWS).collect();
-            tables.extend(Header::find(&top, kind, options).map(|header| (name, header)));
+            tables.extend(Header::find(&top, options).map(|header| (name, header)));
         }
         let (_, best) = tables.iter().rev().max_by_key(|(_, header)| header.merit).context("it is empty")?;
         let mut header = best.names.clone();
         let (sheets, passed_over): (Vec<_>, _) = tables.into_iter().partition_map(|(name, table)| {
-            if table.names == header {
-                itertools::Either::Left((name, table.index))
-            } else {
-                itertools::Either::Right(name)
-            }
+            if table.names == header { Either::Left((name, table.index)) } else { Either::Right(name) }
         });
         if sheets.len() > 1 {
             header.insert(0, SHEET_COLUMN.to_owned());

@@ -100,15 +100,11 @@ impl Ratings {
 
     /// A minority of ratings above 10 are slips, and their rows are rejected.
     fn scale(&self, site_scale: RatingScale) -> Result<Option<(f64, String)>> {
+        const ADVICE: &str = "pass --scale, such as --scale 20 or --scale 50";
         let (low, high) = (self.to_five.count + self.to_ten.count, self.to_fifty.count + self.to_hundred.count);
         let (scale, why) = match (self.to_ten.count, self.to_hundred.count) {
             _ if low + high == 0 => return Ok(None),
-            (_, 0) if high > low => {
-                bail!(
-                    "the rating scale is unclear ({}): pass --scale, such as --scale 20 or --scale 50",
-                    self.to_fifty.first
-                )
-            }
+            (_, 0) if high > low => bail!("the rating scale is unclear ({}): {ADVICE}", self.to_fifty.first),
             _ if high > low => (100.0, self.to_hundred.first.clone()),
             (0, _) => (5.0, if high == 0 { "none is above 5" } else { "none is from 6 to 10" }.to_owned()),
             (above @ ..=2, _) if above * 10 < low => bail!(

@@ -121,19 +121,12 @@ impl Converter {
     fn review(&mut self, row: Row, hotel: Option<&str>) -> Result<Entry> {
         let mut remarks = Vec::new();
         let mut post = sound(&row).and_then(|()| self.post(&row, hotel, &mut remarks));
-        let carried = row.cell(ID_COLUMN);
-        let made_id = match &mut post {
-            _ if self.layout.cell(&row, Field::Id).is_some() => None,
-            Ok(ReviewPost { review, .. }) => {
-                review.id = self.ids.make(&review.id, &review.text, carried)?;
-                Some(review.id.clone())
-            }
-            Err(_) => Some(carried.map_or_else(|| self.ids.reserve(&row, hotel), |id| Ok(id.into()))?),
-        };
-        Ok(Entry {
-            record: post.map(Record::Review),
-            receipt: Receipt { subject: Subject::Review, row, made_id, remarks },
-        })
+        let mut receipt = Receipt { remarks, ..Receipt::new(Subject::Review, row) };
+        let row = &receipt.row;
+        if self.layout.cell(row, Field::Id).is_none() {
+            receipt.made_id = Some(self.ids.assign(post.as_mut().ok(), row.cell(ID_COLUMN), row, hotel)?);
+        }
+        Ok(Entry { record: post.map(Record::Review), receipt })
     }
 
     fn post(&self, row: &Row, hotel: Option<&str>, remarks: &mut Vec<Remark>) -> Result<ReviewPost, Invalid> {
@@ -178,13 +171,10 @@ impl Converter {
         let rating = layout.rating(row);
         let of_file = || layout.scale.filter(|_| !layout.five_point_sources.contains(&layout.source(row)));
         let scale = rating.and_then(|rating| rating.out_of).or_else(of_file).unwrap_or(5.0);
-        match rating {
-            Some(rating) if (0.0..=scale).contains(&rating.given) => Ok(Some((rating.given, scale))),
-            _ => Err(Invalid(format!(
-                "the rating in {:?} must be a number from 0 to {scale}",
-                layout.columns[&Field::Rating]
-            ))),
-        }
+        let rating = rating.filter(|rating| (0.0..=scale).contains(&rating.given));
+        let problem =
+            || format!("the rating in {:?} must be a number from 0 to {scale}", layout.columns[&Field::Rating]);
+        rating.map(|rating| Some((rating.given, scale))).ok_or_else(|| Invalid(problem()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -43,7 +43,8 @@ pub struct Layout {
 
 impl Layout {
     /// The scale and the date order are set only if the options or a rejects file state them.
-    pub fn of(survey: &Survey, kind: Kind, options: &Options) -> Result<Self> {
+    pub fn of(survey: &Survey, options: &Options) -> Result<Self> {
+        let kind = options.kind;
         let mut stated = BTreeMap::new();
         for (field, column) in &options.map {
             let field = if (kind, *field) == (Kind::Hotels, Field::Id) { Field::Hotel } else { *field };
@@ -58,7 +59,7 @@ impl Layout {
                 }
                 layout
             }
-            None => Self { kind, columns: mapping::choose(survey, kind, stated, options)?, ..Self::default() },
+            None => Self { kind, columns: mapping::choose(survey, stated, options)?, ..Self::default() },
         };
         layout.hotel = options.hotel.clone().or(layout.hotel);
         layout.city = options.city.clone().or(layout.city);
@@ -85,13 +86,10 @@ impl Layout {
     }
 
     fn check(&self, survey: &Survey) -> Result<()> {
-        let has = |fields: &[Field]| fields.iter().any(|field| self.columns.contains_key(field));
         let columns = survey.columns.iter().map(|column| format!("{:.60?}", column.name)).take(60).join(", ");
-        if survey.columns.is_empty() {
-            bail!("it holds no records");
-        }
+        ensure!(!survey.columns.is_empty(), "it holds no records");
         ensure!(
-            self.kind == Kind::Hotels || has(&Field::CONTENT),
+            self.kind == Kind::Hotels || self.has(&Field::CONTENT),
             "no column looks like a review's text or rating. Name one with --map text=COLUMN or --map rating=COLUMN, \
              pass a list of hotels as --hotels FILE, or correct --separator. Its columns are {columns}"
         );
@@ -100,10 +98,15 @@ impl Layout {
             Kind::Hotels => "Import it on its own, and pass",
         };
         ensure!(
-            has(&[Field::Hotel, Field::HotelName]) || self.hotel.is_some() || survey.rows == 0,
+            self.has(&[Field::Hotel, Field::HotelName]) || self.hotel.is_some() || survey.rows == 0,
             "no column names the hotel. {advice} --map hotel=COLUMN or --map hotel_name=COLUMN. Its columns are {columns}"
         );
         Ok(())
+    }
+
+    /// Whether any of `fields` has a column.
+    pub fn has(&self, fields: &[Field]) -> bool {
+        fields.iter().any(|field| self.columns.contains_key(field))
     }
 
     /// A field's text in a row, unless it is empty or a placeholder.
@@ -114,10 +117,8 @@ impl Layout {
     /// The rating, with its scale if the cell or the row states one.
     pub fn rating(&self, row: &Row) -> Option<cells::Rating> {
         let rating = cells::rating(self.cell(row, Field::Rating)?)?;
-        Some(cells::Rating {
-            out_of: rating.out_of.or_else(|| cells::decimal(self.cell(row, Field::Scale)?)),
-            ..rating
-        })
+        let out_of = rating.out_of.or_else(|| cells::decimal(self.cell(row, Field::Scale)?));
+        Some(cells::Rating { out_of, ..rating })
     }
 
     pub fn source(&self, row: &Row) -> String {

@@ -5,8 +5,6 @@ mod ids;
 mod layouts;
 mod values;
 
-use std::path::Path;
-
 use betterstay_core::record::{HotelInfo, RatingScale};
 use clap::Parser;
 use indicatif::ProgressBar;
@@ -41,7 +39,7 @@ fn try_read(kind: Kind, content: impl AsRef<[u8]>, flags: &str) -> anyhow::Resul
     let (path, rejects) = (folder.path().join("file"), folder.path().join("rejects"));
     std::fs::write(&path, content)?;
     let options = Flags::try_parse_from(["import"].into_iter().chain(flags.split_whitespace()))?.options;
-    let source = Source::open(&path, kind, &options, RatingScale::FIVE)?;
+    let source = Source::open(&path, &Options { kind, ..options }, RatingScale::FIVE)?;
     let mut report = Report::new(&source, Some(Rejects::at(&rejects, &source, 0)));
     let mut read = Read::default();
     for entry in source.entries(&ProgressBar::hidden()) {
@@ -67,11 +65,8 @@ fn try_read(kind: Kind, content: impl AsRef<[u8]>, flags: &str) -> anyhow::Resul
         report.accept(&entry.receipt, Change::Valid);
     }
     report.finish();
-    Ok(Read { report: format!("{source}{report}"), rejects: text_of(&rejects), ..read })
-}
-
-fn text_of(path: &Path) -> String {
-    std::fs::read_to_string(path).unwrap_or_default()
+    let rejects = std::fs::read_to_string(rejects).unwrap_or_default();
+    Ok(Read { report: format!("{source}{report}"), rejects, ..read })
 }
 
 #[track_caller]

@@ -6,51 +6,51 @@ use anyhow::{Result, bail};
 use betterstay_core::record::{Identity, Match, Review};
 use foldhash::{HashMap, quality::FixedState};
 
-use crate::{Receipt, Source, row::Place};
+use crate::{Provenance, SourceFile, row::Location};
 
 /// A few changed dates or texts are edits. This many, in a large enough share of the rows, are other reviews.
-const MIN_UNLIKE: u64 = 5;
+const MIN_CLASHES: u64 = 5;
 /// Those shares, as one row in so many. Edits seldom change the date.
 const REDATED_ONE_IN: u64 = 10;
 const REWORDED_ONE_IN: u64 = 4;
 
 #[derive(Default)]
-pub struct Clashes {
+pub struct ClashDetector {
     /// By a hash of its id, each review so far and the number of its file.
     earlier: HashMap<u64, (Identity, u32)>,
     file: u32,
     is_dated_by_edits: bool,
-    found: Found,
+    found: FileClashes,
 }
 
 /// In the current file.
 #[derive(Default)]
-struct Found {
+struct FileClashes {
     /// Rows whose id is taken, by the same review or another.
     taken: u64,
-    reassigned: Rows,
-    redated: Rows,
-    reworded: Rows,
-    rerated: Rows,
+    reassigned: ClashCount,
+    redated: ClashCount,
+    reworded: ClashCount,
+    rerated: ClashCount,
     /// The factor of the first of those. If they all share it, the scale is being corrected.
     factor: Option<f32>,
     factors_differ: bool,
 }
 
 #[derive(Default)]
-struct Rows {
+struct ClashCount {
     count: u64,
     /// With whether its id was taken earlier in the same file.
-    first: Option<(Place, bool)>,
+    first: Option<(Location, bool)>,
 }
 
-impl Clashes {
-    pub fn begin_file(&mut self, source: &Source) {
+impl ClashDetector {
+    pub fn begin_file(&mut self, source: &SourceFile) {
         (self.file, self.is_dated_by_edits) = (self.file + 1, source.is_dated_by_edits());
     }
 
     /// `stored` is the review that has its id in the database, if one does.
-    pub fn add(&mut self, receipt: &Receipt, review: &Review, stored: Option<Identity>) {
+    pub fn add(&mut self, provenance: &Provenance, review: &Review, stored: Option<Identity>) {
         let identity = Identity::of(review);
         let identity = if self.is_dated_by_edits { identity.dated_by_edit() } else { identity };
         let earlier = self.earlier.insert(FixedState::default().hash_one(&review.id), (identity, self.file));
@@ -70,24 +70,25 @@ impl Clashes {
             }
         };
         rows.count += 1;
-        rows.first.get_or_insert_with(|| (receipt.row.place.clone(), in_this_file));
+        rows.first.get_or_insert_with(|| (provenance.row.location.clone(), in_this_file));
     }
 
     /// Fails if the file whose rows were just added would replace reviews by different ones.
-    pub fn end_file(&mut self, source: &Source) -> Result<()> {
-        let Found { taken, reassigned, redated, reworded, rerated, factors_differ, .. } = mem::take(&mut self.found);
-        let rerated = if factors_differ { rerated } else { Rows::default() };
+    pub fn end_file(&mut self, source: &SourceFile) -> Result<()> {
+        let FileClashes { taken, reassigned, redated, reworded, rerated, factors_differ, .. } =
+            mem::take(&mut self.found);
+        let rerated = if factors_differ { rerated } else { ClashCount::default() };
         let rewritten = reworded.count + rerated.count;
         let count = reassigned.count + redated.count + rewritten;
-        let are_many = count >= MIN_UNLIKE && REDATED_ONE_IN * redated.count + REWORDED_ONE_IN * rewritten > taken;
-        let (difference, (place, in_this_file)) = match (reassigned.first, redated.first, reworded.first, rerated.first)
-        {
-            (Some(first), ..) => ("of another hotel or guest", first),
-            (_, Some(first), ..) if are_many || 2 * redated.count > taken => ("with another date", first),
-            (.., Some(first), _) if are_many => ("with another text", first),
-            (.., Some(first)) if are_many => ("with another rating", first),
-            _ => return Ok(()),
-        };
+        let are_many = count >= MIN_CLASHES && REDATED_ONE_IN * redated.count + REWORDED_ONE_IN * rewritten > taken;
+        let (difference, (location, in_this_file)) =
+            match (reassigned.first, redated.first, reworded.first, rerated.first) {
+                (Some(first), ..) => ("of another hotel or guest", first),
+                (_, Some(first), ..) if are_many || 2 * redated.count > taken => ("with another date", first),
+                (.., Some(first), _) if are_many => ("with another text", first),
+                (.., Some(first)) if are_many => ("with another rating", first),
+                _ => return Ok(()),
+            };
         let keep_both = if in_this_file {
             "pass --map id= to make ids from their content"
         } else {
@@ -95,7 +96,7 @@ impl Clashes {
         };
         bail!(
             "cannot import {}: it would replace different reviews that have the same ids ({count} in all). The id of \
-             {place} belongs to a review {difference}. To keep both, {keep_both}. To overwrite, pass --replace",
+             {location} belongs to a review {difference}. To keep both, {keep_both}. To overwrite, pass --replace",
             source.name
         )
     }

@@ -9,22 +9,22 @@ use betterstay_core::record::{ReviewId, ReviewPost};
 use crate::{occurrences::Occurrences, row::Row};
 
 /// Starts the id that is kept for a row which has yet to be mended.
-const RESERVED: &str = "mended-";
+const RESERVED_PREFIX: &str = "mended-";
 /// Two guests do not write the same text of this length.
 const DISTINCTIVE_BYTES: usize = 100;
 const INITIAL_SLOTS: u64 = 1 << 12;
 
 /// What follows the hash in a made id: `-2` for the second of identical rows, and nothing for the first.
-pub fn count_in(id: &ReviewId) -> &str {
+pub fn repeat_suffix(id: &ReviewId) -> &str {
     id.as_str().find('-').map_or("", |dash| &id.as_str()[dash..])
 }
 
 #[derive(Default)]
-pub struct Ids {
+pub struct IdGenerator {
     seen: Option<Occurrences>,
 }
 
-impl Ids {
+impl IdGenerator {
     /// Replaces a valid review's content id with its numbered one, or reserves an id for a rejected row.
     /// `carried` is the id that a rejects file holds for the row.
     pub fn assign(
@@ -40,7 +40,7 @@ impl Ids {
         // Once mended, a short row may equal one that went in, and needs its reserved id. A long one is better off
         // with the id that it would get if the original file were mended too.
         let is_distinctive = review.text.bytes() >= DISTINCTIVE_BYTES;
-        let carried = carried.filter(|id| !(id.starts_with(RESERVED) && is_distinctive));
+        let carried = carried.filter(|id| !(id.starts_with(RESERVED_PREFIX) && is_distinctive));
         review.id = self.numbered(carried.unwrap_or(review.id.as_str()))?;
         Ok(review.id.clone())
     }
@@ -51,16 +51,17 @@ impl Ids {
         for (_, text) in row.cells.iter().filter(|(_, text)| !text.is_empty()) {
             hasher.update(b"\0").update(text.as_bytes());
         }
-        self.numbered(&format!("{RESERVED}{}", &hasher.finalize().to_hex()[..24]))
+        self.numbered(&format!("{RESERVED_PREFIX}{}", &hasher.finalize().to_hex()[..24]))
     }
 
     fn numbered(&mut self, id: &str) -> Result<ReviewId> {
-        const TROUBLE: &str = "cannot keep count of its rows in a temporary file; set TMPDIR to a folder with room";
+        const TEMP_FILE_ERROR: &str =
+            "cannot keep count of its rows in a temporary file; set TMPDIR to a folder with room";
         let seen = match &mut self.seen {
             Some(seen) => seen,
-            none => none.insert(Occurrences::with_slots(INITIAL_SLOTS).context(TROUBLE)?),
+            none => none.insert(Occurrences::with_slots(INITIAL_SLOTS).context(TEMP_FILE_ERROR)?),
         };
-        Ok(match seen.count(id).context(TROUBLE)? {
+        Ok(match seen.count(id).context(TEMP_FILE_ERROR)? {
             1 => id.into(),
             count => format!("{id}-{count}").as_str().into(),
         })

@@ -3,23 +3,23 @@
 //! A module uses only those listed before it:
 //! 1. `export`, `row`, `cells`, `columns`, `options`: the export format, rows, cell values, column names and flags.
 //! 2. `file`: reads CSV, workbooks and JSON as rows.
-//! 3. `entry`, `occurrences`, `ids`, `export_frame`, `own_shape`, `foreign`: turn rows into records.
-//! 4. `source`: a [`Source`] picks the reader for a file, and yields its records.
-//! 5. `recipes`, `clashes`, `rejects`, `report`: compare ids with stored ones, and account for each record.
+//! 3. `parsed`, `occurrences`, `ids`, `export_check`, `own_shape`, `foreign`: turn rows into records.
+//! 4. `source`: a [`SourceFile`] picks the reader for a file, and yields its records.
+//! 5. `earlier_ids`, `clashes`, `rejects`, `report`: compare ids with stored ones, and account for each record.
 
 mod cells;
 mod clashes;
 mod columns;
-mod entry;
+mod earlier_ids;
 pub mod export;
-mod export_frame;
+mod export_check;
 mod file;
 mod foreign;
 mod ids;
 mod occurrences;
 mod options;
 mod own_shape;
-mod recipes;
+mod parsed;
 mod rejects;
 mod report;
 mod row;
@@ -27,11 +27,11 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use clashes::Clashes;
-pub use columns::Kind;
-pub use entry::{Entry, Receipt};
+pub use clashes::ClashDetector;
+pub use columns::FileKind;
+pub use earlier_ids::{CandidateIds, KnownIds, is_distinctive};
 pub use options::Options;
-pub use recipes::{Candidates, KnownIds, is_distinctive};
-pub use rejects::Rejects;
-pub use report::{Change, Report};
-pub use source::Source;
+pub use parsed::{ParsedRecord, Provenance};
+pub use rejects::RejectsWriter;
+pub use report::{ImportReport, RecordStatus};
+pub use source::SourceFile;

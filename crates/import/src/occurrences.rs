@@ -9,7 +9,7 @@ use std::{
 const KEY_BYTES: usize = 12;
 const SLOT_BYTES: usize = KEY_BYTES + size_of::<u32>();
 
-type Key = [u8; KEY_BYTES];
+type KeyHash = [u8; KEY_BYTES];
 
 /// An open-addressed hash table. A slot is a key and its count, which is 0 in a free slot.
 pub struct Occurrences {
@@ -30,12 +30,12 @@ impl Occurrences {
         if self.used * 2 > self.slots {
             self.grow()?;
         }
-        let mut key = Key::default();
+        let mut key = KeyHash::default();
         blake3::Hasher::new().update(text.as_bytes()).finalize_xof().fill(&mut key);
         self.add(key, 1)
     }
 
-    fn add(&mut self, key: Key, times: u32) -> io::Result<u32> {
+    fn add(&mut self, key: KeyHash, times: u32) -> io::Result<u32> {
         let mut index = key.iter().fold(0, |hash, &byte| hash << 8 | u64::from(byte));
         let mut slot = [0; SLOT_BYTES];
         loop {
@@ -67,7 +67,7 @@ impl Occurrences {
     }
 }
 
-fn split(slot: [u8; SLOT_BYTES]) -> (Key, u32) {
+fn split(slot: [u8; SLOT_BYTES]) -> (KeyHash, u32) {
     let [key @ .., a, b, c, d] = slot;
     (key, u32::from_le_bytes([a, b, c, d]))
 }

@@ -6,14 +6,14 @@ use encoding_rs::Encoding;
 
 use crate::{
     cells::DateOrder,
-    columns::{Field, Kind},
+    columns::{FileKind, ImportField},
 };
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "How to read the files")]
 pub struct Options {
     #[arg(skip)]
-    pub kind: Kind,
+    pub kind: FileKind,
     /// The id of the hotel that the reviews are of, for a file that does not say
     #[arg(long, value_name = "ID", value_parser = parse_label)]
     pub hotel: Option<String>,
@@ -25,7 +25,7 @@ pub struct Options {
     pub id_prefix: Option<String>,
     /// Read a field from this column; `FIELD=` leaves the field out. Repeat it for several fields
     #[arg(long, value_name = "FIELD=COLUMN", value_parser = parse_pair)]
-    pub map: Vec<(Field, String)>,
+    pub map: Vec<(ImportField, String)>,
     /// The best rating on the file's scale, such as 5 or 10 [default: decided from the ratings]
     #[arg(long, value_name = "BEST")]
     pub scale: Option<RatingScale>,
@@ -54,10 +54,10 @@ fn parse_label(label: &str) -> Result<String, &'static str> {
     if label.trim().is_empty() { Err("it cannot be empty") } else { Ok(label.to_owned()) }
 }
 
-fn parse_pair(pair: &str) -> Result<(Field, String), String> {
+fn parse_pair(pair: &str) -> Result<(ImportField, String), String> {
     let (name, column) = pair.split_once('=').ok_or("write it as FIELD=COLUMN, such as rating=Score")?;
-    let field = Field::from_str(name.trim(), true).map_err(|_| {
-        format!("`{name}` is not a field; the fields are {}", itertools::join(Field::value_variants(), ", "))
+    let field = ImportField::from_str(name.trim(), true).map_err(|_| {
+        format!("`{name}` is not a field; the fields are {}", itertools::join(ImportField::value_variants(), ", "))
     })?;
     Ok((field, column.trim().to_owned()))
 }

@@ -10,42 +10,36 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Entry, Kind, Options, Receipt, cells,
-    columns::{self, Field},
-    entry::{Remark, Subject},
+    FileKind, Options, ParsedRecord, Provenance, cells,
+    columns::{self, ImportField, ImportField::*},
     export::Record,
-    export_frame::{Export, starts_export},
-    file::Item,
-    ids::Ids,
+    export_check::{ExportInfo, starts_export},
+    file::JsonItem,
+    ids::IdGenerator,
+    parsed::{RecordType, Warning},
     row::{ADDED_COLUMNS, ID_COLUMN, PROBLEM_COLUMN, Row, SETTINGS_COLUMN},
 };
 
-type Object = Map<String, Value>;
+type JsonMap = Map<String, Value>;
 
-const REVIEW_KEYS: &[(&str, Field)] = &[
-    ("id", Field::Id),
-    ("hotel", Field::Hotel),
-    ("user", Field::User),
-    ("rating", Field::Rating),
-    ("date", Field::Date),
-    ("title", Field::Title),
-    ("text", Field::Text),
-    ("liked", Field::Liked),
-    ("disliked", Field::Disliked),
+const REVIEW_KEYS: &[(&str, ImportField)] = &[
+    ("id", Id),
+    ("hotel", Hotel),
+    ("user", User),
+    ("rating", Rating),
+    ("date", Date),
+    ("title", Title),
+    ("text", Text),
+    ("liked", Liked),
+    ("disliked", Disliked),
 ];
-const HOTEL_KEYS: &[(&str, Field)] = &[
-    ("id", Field::Hotel),
-    ("name", Field::HotelName),
-    ("city", Field::City),
-    ("price", Field::Price),
-    ("lat", Field::Lat),
-    ("lon", Field::Lon),
-];
+const HOTEL_KEYS: &[(&str, ImportField)] =
+    &[("id", Hotel), ("name", HotelName), ("city", City), ("price", Price), ("lat", Lat), ("lon", Lon)];
 
 /// Whether a file that starts with `sample` is in our shape. A few bad lines do not make it someone else's.
-pub fn is_own(sample: &[Value], options: &Options, scale: RatingScale) -> bool {
+pub fn is_own_shape(sample: &[Value], options: &Options, scale: RatingScale) -> bool {
     let kind = options.kind;
-    let objects: Vec<&Object> = sample.iter().filter_map(Value::as_object).collect();
+    let objects: Vec<&JsonMap> = sample.iter().filter_map(Value::as_object).collect();
     if objects.iter().any(|object| object.contains_key(SETTINGS_COLUMN)) {
         return false;
     }
@@ -56,31 +50,31 @@ pub fn is_own(sample: &[Value], options: &Options, scale: RatingScale) -> bool {
     }
     let has = |key: &str| objects.iter().any(|object| object.contains_key(key));
     let (keys, has_essentials) = match kind {
-        Kind::Reviews => (REVIEW_KEYS, has("hotel") && REVIEW_KEYS[3..].iter().any(|(key, _)| has(key))),
-        Kind::Hotels => (HOTEL_KEYS, has("id")),
+        FileKind::Reviews => (REVIEW_KEYS, has("hotel") && REVIEW_KEYS[3..].iter().any(|(key, _)| has(key))),
+        FileKind::Hotels => (HOTEL_KEYS, has("id")),
     };
     let is_ours = |name: &str| name == "updated_at" || keys.iter().any(|&(key, _)| key == name);
-    let is_nested = |object: &Object| object.iter().any(|(key, value)| is_ours(key) && value.is_object());
+    let is_nested = |object: &JsonMap| object.iter().any(|(key, value)| is_ours(key) && value.is_object());
     // `score` in place of `rating` is another layout, but beside `rating` it is just an unknown field.
-    let mut lacking: Vec<Field> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
+    let mut missing: Vec<ImportField> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
     // `--city` is for hotels that have none, so what the reviews say of theirs must be read.
-    if options.city.is_some() && kind == Kind::Reviews {
-        lacking.extend(Field::HOTEL_DETAILS);
+    if options.city.is_some() && kind == FileKind::Reviews {
+        missing.extend(ImportField::HOTEL_DETAILS);
     }
     let unknown = objects.iter().copied().flatten().filter(|(key, value)| !is_ours(key) && !value.is_null());
-    let stands_in = |(key, value): (&String, &Value)| {
-        let is_possible = |field: &Field| value.is_string() || !Field::WORDS.contains(field);
-        columns::may_be(key, kind, &lacking.iter().copied().filter(is_possible).collect_vec())
+    let is_substitute = |(key, value): (&String, &Value)| {
+        let is_possible = |field: &ImportField| value.is_string() || !ImportField::TEXTS.contains(field);
+        columns::may_be(key, kind, &missing.iter().copied().filter(is_possible).collect_vec())
     };
     has_essentials
         && options.map.is_empty()
         && options.date_order.is_none()
         && objects.iter().filter(|object| is_nested(object)).count() * 2 <= objects.len()
-        && !unknown.unique_by(|&(key, _)| key).any(stands_in)
-        && (kind == Kind::Hotels || !has_foreign_values(&objects, scale))
+        && !unknown.unique_by(|&(key, _)| key).any(is_substitute)
+        && (kind == FileKind::Hotels || !has_foreign_values(&objects, scale))
 }
 
-fn is_exported(object: &Object) -> bool {
+fn is_exported(object: &JsonMap) -> bool {
     let is_hotel_key = |key: &String| {
         ["type", "tags", "active", FormerValues::KEY].contains(&key.as_str())
             || HOTEL_KEYS.iter().any(|(known, _)| known == key)
@@ -92,7 +86,7 @@ fn is_exported(object: &Object) -> bool {
 }
 
 /// Whether the keys are ours, but too many ratings or dates are written in a way that a post would refuse.
-fn has_foreign_values(objects: &[&Object], scale: RatingScale) -> bool {
+fn has_foreign_values(objects: &[&JsonMap], scale: RatingScale) -> bool {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let often = |key: &str, is_foreign: &dyn Fn(&str) -> bool| {
         let unscaled = objects.iter().filter(|object| key != "rating" || !object.contains_key("scale"));
@@ -108,21 +102,21 @@ fn has_foreign_values(objects: &[&Object], scale: RatingScale) -> bool {
 
 /// What the flags and the file's first lines say of all its records.
 #[derive(Clone)]
-pub struct Settings {
+pub struct OwnShapeConfig {
     pub flags: Options,
     /// From `--scale`, or else the site's.
     pub scale: RatingScale,
-    pub export: Option<Export>,
+    pub export: Option<ExportInfo>,
 }
 
-impl Settings {
+impl OwnShapeConfig {
     /// Any other `type` is the site's own field.
-    fn subject(&self, value: &Value) -> Subject {
+    fn record_type(&self, value: &Value) -> RecordType {
         match (value["type"].as_str(), self.flags.kind) {
-            (Some(name), _) if Record::OTHER_TYPES.contains(&name) => Subject::Other,
-            (Some("review"), _) => Subject::Review,
-            (Some("hotel"), _) | (_, Kind::Hotels) => Subject::Hotel,
-            (_, Kind::Reviews) => Subject::Review,
+            (Some(name), _) if Record::OTHER_TYPES.contains(&name) => RecordType::Other,
+            (Some("review"), _) => RecordType::Review,
+            (Some("hotel"), _) | (_, FileKind::Hotels) => RecordType::Hotel,
+            (_, FileKind::Reviews) => RecordType::Review,
         }
     }
 
@@ -130,10 +124,10 @@ impl Settings {
     pub fn unused_keys(&self, sample: &[Value]) -> Vec<String> {
         let ours = [&["type", "updated_at", FormerValues::KEY][..], &ADDED_COLUMNS].concat();
         let unused = sample.iter().filter(|_| self.export.is_none()).filter_map(|value| {
-            let known: &[&str] = match self.subject(value) {
-                Subject::Hotel => &HotelPatch::FIELDS,
-                Subject::Review => &ReviewInput::FIELDS,
-                Subject::Other => return None,
+            let known: &[&str] = match self.record_type(value) {
+                RecordType::Hotel => &HotelPatch::FIELDS,
+                RecordType::Review => &ReviewInput::FIELDS,
+                RecordType::Other => return None,
             };
             Some(Fields::of(value).ok()?.unknown(known))
         });
@@ -141,7 +135,7 @@ impl Settings {
     }
 
     /// Writes into a review what the flags say about it.
-    pub fn apply_to(&self, review: &mut Object) {
+    pub fn apply_to(&self, review: &mut JsonMap) {
         if let Some(hotel) = self.flags.hotel.as_deref().filter(|_| Fields(review).get("hotel").is_none()) {
             review.insert("hotel".into(), hotel.into());
         }
@@ -151,48 +145,50 @@ impl Settings {
     }
 }
 
-pub struct Reader {
-    settings: Settings,
-    ids: Ids,
+pub struct OwnShapeReader {
+    config: OwnShapeConfig,
+    ids: IdGenerator,
     /// The hotels that have been offered `--city`.
     given_city: HashSet<HotelId>,
 }
 
-impl Reader {
-    pub fn new(settings: Settings) -> Self {
-        Self { settings, ids: Ids::default(), given_city: HashSet::default() }
+impl OwnShapeReader {
+    pub fn new(config: OwnShapeConfig) -> Self {
+        Self { config, ids: IdGenerator::default(), given_city: HashSet::default() }
     }
 
-    pub fn entries(&mut self, item: Item) -> Result<impl Iterator<Item = Entry> + use<>> {
-        let Item { place, mut line, value } = item;
+    pub fn records(&mut self, item: JsonItem) -> Result<impl Iterator<Item = ParsedRecord> + use<>> {
+        let JsonItem { location, mut line, value } = item;
         if let (true, Ok(value)) = (line.is_empty(), &value) {
             line = serde_json::to_vec(value)?;
         }
-        let subject = self.settings.subject(value.as_ref().unwrap_or(&Value::Null));
-        let mut receipt = Receipt::new(subject, Row::of_json(place, line));
-        let record = match (value, subject) {
-            (Ok(Value::Object(object)), Subject::Review) => self.review(object, &mut receipt)?.map(Record::Review),
-            (Ok(Value::Object(object)), Subject::Hotel) => self.hotel(Fields(&object)).map(Record::Hotel),
-            (Ok(Value::Object(object)), Subject::Other) => Record::parse_other(Fields(&object)),
+        let record_type = self.config.record_type(value.as_ref().unwrap_or(&Value::Null));
+        let mut provenance = Provenance::new(record_type, Row::of_json(location, line));
+        let record = match (value, record_type) {
+            (Ok(Value::Object(object)), RecordType::Review) => {
+                self.review(object, &mut provenance)?.map(Record::Review)
+            }
+            (Ok(Value::Object(object)), RecordType::Hotel) => self.hotel(Fields(&object)).map(Record::Hotel),
+            (Ok(Value::Object(object)), RecordType::Other) => Record::parse_other(Fields(&object)),
             (Ok(_), _) => Err(Invalid("expected a JSON object".into())),
             (Err(fault), _) => Err(Invalid(fault)),
         };
-        let entry = Entry { record, receipt };
-        Ok(self.city_entry(&entry).into_iter().chain([entry]))
+        let parsed = ParsedRecord { record, provenance };
+        Ok(self.city_record(&parsed).into_iter().chain([parsed]))
     }
 
     fn hotel(&mut self, fields: Fields<'_>) -> Result<HotelPatch, Invalid> {
         let mut patch = HotelPatch::parse(fields)?;
         patch.former = self.former_values(fields, "active", true)?;
-        patch.default_city = self.settings.flags.city.clone();
-        self.given_city.extend(self.settings.flags.city.is_some().then(|| patch.id.clone()));
+        patch.default_city = self.config.flags.city.clone();
+        self.given_city.extend(self.config.flags.city.is_some().then(|| patch.id.clone()));
         Ok(patch)
     }
 
     /// Version 1 exported none. As its migration does, this takes a `flag` that is not `usual` for an operator's act.
     fn former_values(&self, fields: Fields<'_>, flag: &str, usual: bool) -> Result<FormerValues, Invalid> {
         let former = FormerValues::parse(fields)?;
-        let is_version_one = self.settings.export.is_some_and(|export| export.is_version_one);
+        let is_version_one = self.config.export.is_some_and(|export| export.is_version_one);
         if !is_version_one || !former.is_empty() || fields.flag(flag)? != Some(!usual) {
             return Ok(former);
         }
@@ -202,40 +198,39 @@ impl Reader {
     }
 
     /// The write that gives `--city` to a review's hotel, the first time that it is named.
-    fn city_entry(&mut self, review: &Entry) -> Option<Entry> {
-        let (Some(city), Ok(Record::Review(post))) = (&self.settings.flags.city, &review.record) else { return None };
+    fn city_record(&mut self, review: &ParsedRecord) -> Option<ParsedRecord> {
+        let (Some(city), Ok(Record::Review(post))) = (&self.config.flags.city, &review.record) else { return None };
         let hotel = &post.review.hotel;
         self.given_city.insert(hotel.clone()).then(|| {
             let mut patch = HotelPatch::empty(hotel.clone());
             patch.default_city = Some(city.clone());
-            let row = Row::of_json(review.receipt.row.place.clone(), json!({"id": hotel}).to_string().into());
-            Entry { record: Ok(Record::Hotel(patch)), receipt: Receipt::new(Subject::Hotel, row) }
+            let row = Row::of_json(review.provenance.row.location.clone(), json!({"id": hotel}).to_string().into());
+            ParsedRecord { record: Ok(Record::Hotel(patch)), provenance: Provenance::new(RecordType::Hotel, row) }
         })
     }
 
-    fn review(&mut self, mut object: Object, receipt: &mut Receipt) -> Result<Result<ReviewPost, Invalid>> {
-        self.settings.apply_to(&mut object);
-        let mut post = self.post(Fields(&object), &mut receipt.remarks);
+    fn review(&mut self, mut object: JsonMap, provenance: &mut Provenance) -> Result<Result<ReviewPost, Invalid>> {
+        self.config.apply_to(&mut object);
+        let mut post = self.post(Fields(&object), &mut provenance.warnings);
         if Fields(&object).get("id").is_none() {
-            let (carried, hotel) =
-                (object.get(ID_COLUMN).and_then(Value::as_str), self.settings.flags.hotel.as_deref());
-            receipt.made_id = Some(self.ids.assign(post.as_mut().ok(), carried, &receipt.row, hotel)?);
-            receipt.row.object = Some(object);
+            let (carried, hotel) = (object.get(ID_COLUMN).and_then(Value::as_str), self.config.flags.hotel.as_deref());
+            provenance.derived_id = Some(self.ids.assign(post.as_mut().ok(), carried, &provenance.row, hotel)?);
+            provenance.row.object = Some(object);
         }
         Ok(post)
     }
 
-    fn post(&self, fields: Fields<'_>, remarks: &mut Vec<Remark>) -> Result<ReviewPost, Invalid> {
-        let mut input = ReviewInput::parse(fields, self.settings.scale)?;
-        if let Some(export) = self.settings.export.filter(|_| input.rating == Some(0.0)) {
+    fn post(&self, fields: Fields<'_>, warnings: &mut Vec<Warning>) -> Result<ReviewPost, Invalid> {
+        let mut input = ReviewInput::parse(fields, self.config.scale)?;
+        if let Some(export) = self.config.export.filter(|_| input.rating == Some(0.0)) {
             input.scale = if export.zero_is_unrated { RatingScale::FIVE } else { RatingScale::WIDEST };
         }
-        remarks.extend(input.has_zero_stars().then_some(Remark::ZeroStars));
+        warnings.extend(input.has_zero_stars().then_some(Warning::ZeroStars));
         let mut post = ReviewPost { former: self.former_values(fields, "hidden", false)?, ..input.into_post() };
-        if self.settings.export.is_some() {
+        if self.config.export.is_some() {
             let date = post.review.date;
             post.review = post.review.without_future_dates();
-            remarks.extend((post.review.date != date).then_some(Remark::FutureDate));
+            warnings.extend((post.review.date != date).then_some(Warning::FutureDate));
         } else {
             post.review.check()?;
         }

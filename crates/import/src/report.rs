@@ -5,17 +5,17 @@ use std::{collections::BTreeMap, fmt, path::PathBuf};
 use itertools::Itertools;
 
 use crate::{
-    Receipt, Rejects, Source,
-    entry::{Remark, Subject},
-    row::Place,
+    Provenance, RejectsWriter, SourceFile,
+    parsed::{RecordType, Warning},
+    row::Location,
 };
 
 /// How many rejected rows are listed. The rejects file has them all.
-const LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 /// What became of a record that was accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Change {
+pub enum RecordStatus {
     Created,
     Updated,
     Unchanged,
@@ -23,45 +23,45 @@ pub enum Change {
     Valid,
 }
 
-pub struct Report {
+pub struct ImportReport {
     name: String,
-    accepted: BTreeMap<Subject, BTreeMap<Change, u64>>,
+    accepted: BTreeMap<RecordType, BTreeMap<RecordStatus, u64>>,
     /// How often each remark applies, and where it first does.
-    remarks: BTreeMap<Remark, (u64, Place)>,
+    warnings: BTreeMap<Warning, (u64, Location)>,
     pub rejected: u64,
-    listed: Vec<(Place, String)>,
-    rejects: Option<Rejects>,
+    listed: Vec<(Location, String)>,
+    rejects: Option<RejectsWriter>,
     /// Where the rejects went, once that is known.
     saved: anyhow::Result<Option<PathBuf>>,
 }
 
-impl Report {
-    pub fn new(source: &Source, rejects: Option<Rejects>) -> Self {
-        let (accepted, remarks, listed) = Default::default();
-        Self { name: source.name.clone(), accepted, remarks, rejected: 0, listed, rejects, saved: Ok(None) }
+impl ImportReport {
+    pub fn new(source: &SourceFile, rejects: Option<RejectsWriter>) -> Self {
+        let (accepted, warnings, listed) = Default::default();
+        Self { name: source.name.clone(), accepted, warnings, rejected: 0, listed, rejects, saved: Ok(None) }
     }
 
-    pub fn accept(&mut self, receipt: &Receipt, change: Change) {
-        *self.accepted.entry(receipt.subject).or_default().entry(change).or_default() += 1;
-        receipt.remarks.iter().for_each(|&remark| self.remark(receipt, remark));
+    pub fn accept(&mut self, provenance: &Provenance, status: RecordStatus) {
+        *self.accepted.entry(provenance.record_type).or_default().entry(status).or_default() += 1;
+        provenance.warnings.iter().for_each(|&warning| self.warn(provenance, warning));
     }
 
     /// For an accepted record that would have undone a later change to these fields.
-    pub fn note_kept(&mut self, receipt: &Receipt, fields: &[&'static str]) {
-        fields.iter().for_each(|field| self.remark(receipt, Remark::Kept(field)));
+    pub fn note_kept(&mut self, provenance: &Provenance, fields: &[&'static str]) {
+        fields.iter().for_each(|field| self.warn(provenance, Warning::Kept(field)));
     }
 
-    fn remark(&mut self, receipt: &Receipt, remark: Remark) {
-        self.remarks.entry(remark).or_insert_with(|| (0, receipt.row.place.clone())).0 += 1;
+    fn warn(&mut self, provenance: &Provenance, warning: Warning) {
+        self.warnings.entry(warning).or_insert_with(|| (0, provenance.row.location.clone())).0 += 1;
     }
 
     /// The import goes on if the rejects file cannot be written, and the report says so.
-    pub fn reject(&mut self, receipt: &Receipt, problem: &str) {
+    pub fn reject(&mut self, provenance: &Provenance, problem: &str) {
         self.rejected += 1;
-        if self.listed.len() < LISTED {
-            self.listed.push((receipt.row.place.clone(), problem.to_owned()));
+        if self.listed.len() < MAX_LISTED {
+            self.listed.push((provenance.row.location.clone(), problem.to_owned()));
         }
-        if let Some(Err(error)) = self.rejects.as_mut().map(|rejects| rejects.add(receipt, problem)) {
+        if let Some(Err(error)) = self.rejects.as_mut().map(|rejects| rejects.add(provenance, problem)) {
             (self.rejects, self.saved) = (None, Err(error));
         }
     }
@@ -78,35 +78,35 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for ImportReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}:{}", self.name, if self.accepted() + self.rejected == 0 { " no rows" } else { "" })?;
-        for (subject, changes) in &self.accepted {
-            let subject = match subject {
-                Subject::Hotel => "hotels",
-                Subject::Review => "reviews",
-                Subject::Other => "other records",
+        for (record_type, statuses) in &self.accepted {
+            let record_type = match record_type {
+                RecordType::Hotel => "hotels",
+                RecordType::Review => "reviews",
+                RecordType::Other => "other records",
             };
-            let changes = changes.iter().map(|(change, count)| format!("{count} {change:?}").to_lowercase());
-            writeln!(f, "  {subject}: {}", changes.format(", "))?;
+            let statuses = statuses.iter().map(|(status, count)| format!("{count} {status:?}").to_lowercase());
+            writeln!(f, "  {record_type}: {}", statuses.format(", "))?;
         }
-        for (remark, (count, first)) in &self.remarks {
-            let remark = match remark {
-                Remark::EarlierId => "given the id of an earlier import with other flags",
-                Remark::UnreadableDate => "left undated, as the date cannot be read",
-                Remark::FutureDate => "left undated, as the date is in the future",
-                Remark::Kept(field) => &format!("kept the stored `{field}`, as the file's has since been changed"),
-                Remark::ZeroStars => "left unrated, as 0 stars means no rating",
-                Remark::UnreadablePrice => "left without a price, as it is not one sum",
-                Remark::UnreadablePosition => "left without a position, as it cannot be read",
+        for (warning, (count, first)) in &self.warnings {
+            let warning = match warning {
+                Warning::EarlierId => "given the id of an earlier import with other flags",
+                Warning::UnreadableDate => "left undated, as the date cannot be read",
+                Warning::FutureDate => "left undated, as the date is in the future",
+                Warning::Kept(field) => &format!("kept the stored `{field}`, as the file's has since been changed"),
+                Warning::ZeroStars => "left unrated, as 0 stars means no rating",
+                Warning::UnreadablePrice => "left without a price, as it is not one sum",
+                Warning::UnreadablePosition => "left without a position, as it cannot be read",
             };
-            writeln!(f, "  {remark}: {count} (the first is {first})")?;
+            writeln!(f, "  {warning}: {count} (the first is {first})")?;
         }
         if self.rejected > 0 {
             writeln!(f, "  rejected: {}", self.rejected)?;
         }
-        for (place, problem) in self.listed.iter().sorted() {
-            writeln!(f, "    {place}: {problem}")?;
+        for (location, problem) in self.listed.iter().sorted() {
+            writeln!(f, "    {location}: {problem}")?;
         }
         if let more @ 1.. = self.rejected - self.listed.len() as u64 {
             writeln!(f, "    and {more} more")?;

@@ -13,29 +13,29 @@ pub const ADDED_COLUMNS: [&str; 4] = ["import_line", PROBLEM_COLUMN, ID_COLUMN, 
 pub type Stream<T> = Box<dyn Iterator<Item = anyhow::Result<T>> + Send>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum Location {
     Line(u64),
     SheetRow(Arc<str>, u64),
     /// A value of a JSON document, counted from 1.
     Item(u64),
     /// One of the several reviews that a line or a value holds.
-    Within(Box<Place>, u64),
+    Within(Box<Location>, u64),
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Line(line) => write!(f, "line {line}"),
             Self::SheetRow(sheet, line) => write!(f, "line {line} of {sheet:?}"),
             Self::Item(item) => write!(f, "item {item}"),
-            Self::Within(outer, entry) => write!(f, "{outer}, entry {entry}"),
+            Self::Within(outer, number) => write!(f, "{outer}, entry {number}"),
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Row {
-    pub place: Place,
+    pub location: Location,
     /// Each column's name and its trimmed text.
     pub cells: Vec<(Arc<str>, String)>,
     /// The JSON as written, for a row that was not split into cells.
@@ -47,12 +47,12 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn of_cells(place: Place, cells: Vec<(Arc<str>, String)>) -> Self {
-        Self { place, cells, json: Vec::new(), object: None, fault: None }
+    pub fn of_cells(location: Location, cells: Vec<(Arc<str>, String)>) -> Self {
+        Self { location, cells, json: Vec::new(), object: None, fault: None }
     }
 
-    pub fn of_json(place: Place, json: Vec<u8>) -> Self {
-        Self { place, cells: Vec::new(), json, object: None, fault: None }
+    pub fn of_json(location: Location, json: Vec<u8>) -> Self {
+        Self { location, cells: Vec::new(), json, object: None, fault: None }
     }
 
     /// The text in a column, unless there is none.

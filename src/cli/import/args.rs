@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use betterstay_core::record::RatingScale;
-use betterstay_import::{Kind, Options, Rejects, Source};
+use betterstay_import::{FileKind, Options, RejectsWriter, SourceFile};
 
 use crate::cli::{database::DatabaseArgs, domain::DomainArgs};
 
@@ -53,7 +53,7 @@ impl Args {
         _ = if self.print { write!(io::stderr(), "{text}") } else { write!(io::stdout(), "{text}") };
     }
 
-    pub(super) fn sources(&self) -> Result<Vec<Source>> {
+    pub(super) fn sources(&self) -> Result<Vec<SourceFile>> {
         let mut files: Vec<&Path> = self.files.iter().map(PathBuf::as_path).collect();
         if files.is_empty() && self.hotels.is_none() {
             ensure!(!io::stdin().is_terminal(), "name a file to import, or pipe one in");
@@ -65,19 +65,19 @@ impl Args {
             ensure!(!is_input, "--rejects would overwrite a file that is being imported: name another");
         }
         let for_hotels = if files.is_empty() { self.options.clone() } else { self.options.for_hotel_list() };
-        let for_hotels = Options { kind: Kind::Hotels, ..for_hotels };
-        let hotels = self.hotels.iter().map(|path| Source::open(path, &for_hotels, self.rating_scale));
-        let reviews = files.iter().map(|path| Source::open(path, &self.options, self.rating_scale));
+        let for_hotels = Options { kind: FileKind::Hotels, ..for_hotels };
+        let hotels = self.hotels.iter().map(|path| SourceFile::open(path, &for_hotels, self.rating_scale));
+        let reviews = files.iter().map(|path| SourceFile::open(path, &self.options, self.rating_scale));
         hotels.chain(reviews).collect()
     }
 
     /// `index` counts the list of hotels too, whose rejects are the ones to get another name.
-    pub(super) fn rejects(&self, source: &Source, index: usize) -> Option<Rejects> {
+    pub(super) fn rejects(&self, source: &SourceFile, index: usize) -> Option<RejectsWriter> {
         let files = self.files.len().max(usize::from(self.hotels.is_none()));
         let number = if self.hotels.is_some() { index.checked_sub(1).unwrap_or(files) } else { index };
         match &self.rejects {
-            Some(path) => Some(Rejects::at(path, source, number)),
-            None => (!self.is_dry()).then(|| Rejects::named_after(source)),
+            Some(path) => Some(RejectsWriter::at(path, source, number)),
+            None => (!self.is_dry()).then(|| RejectsWriter::named_after(source)),
         }
     }
 }

@@ -5,7 +5,9 @@ use betterstay_core::record::{
     HotelId, HotelInfo, HotelPatch, Identity, RatingScale, RecordId, ReviewId, ReviewPost, StoredHotel,
     is_another_hotel,
 };
-use betterstay_import::{Candidates, Clashes, Entry, KnownIds, Receipt, Source, export::Record, is_distinctive};
+use betterstay_import::{
+    CandidateIds, ClashDetector, KnownIds, ParsedRecord, Provenance, SourceFile, export::Record, is_distinctive,
+};
 use foldhash::{HashMap, HashSet};
 use indicatif::ProgressBar;
 use itertools::Itertools;
@@ -16,12 +18,12 @@ use crate::store::{Store, StoredReview};
 /// Rows looked up at a time.
 const CHUNK: usize = 2000;
 
-type Row = (Receipt, ReviewPost);
+type ReviewRow = (Provenance, ReviewPost);
 
 /// Fails if a file is damaged or would overwrite other records. Returns the ids that earlier imports gave each file's rows.
 pub async fn check(
     args: &Args,
-    sources: &[Source],
+    sources: &[SourceFile],
     store: Option<&Store>,
     progress: &ProgressBar,
 ) -> Result<Vec<KnownIds>> {
@@ -29,21 +31,21 @@ pub async fn check(
         Some(store) => store.snapshot().await?.hotels().await?,
         None => Vec::new(),
     };
-    let mut check = Check {
+    let mut checker = IdChecker {
         store: store.filter(|_| !hotels.is_empty()),
         stored_hotels: hotels.into_iter().map(|hotel| (hotel.info.id.clone(), hotel)).collect(),
         new_hotels: HashMap::default(),
         site_scale: args.rating_scale,
-        clashes: (!args.replace).then(Clashes::default),
+        clashes: (!args.replace).then(ClashDetector::default),
     };
     let mut known = Vec::new();
     for source in sources {
-        known.push(check.file(source, progress).await.context("nothing was stored")?);
+        known.push(checker.check_file(source, progress).await.context("nothing was stored")?);
     }
     Ok(known)
 }
 
-struct Check<'a> {
+struct IdChecker<'a> {
     /// None in a dry run, or while the database has no hotels, and so no reviews.
     store: Option<&'a Store>,
     stored_hotels: HashMap<HotelId, StoredHotel>,
@@ -51,24 +53,26 @@ struct Check<'a> {
     new_hotels: HashMap<HotelId, StoredHotel>,
     site_scale: RatingScale,
     /// None with `--replace`.
-    clashes: Option<Clashes>,
+    clashes: Option<ClashDetector>,
 }
 
-impl Check<'_> {
-    async fn file(&mut self, source: &Source, progress: &ProgressBar) -> Result<KnownIds> {
+impl IdChecker<'_> {
+    async fn check_file(&mut self, source: &SourceFile, progress: &ProgressBar) -> Result<KnownIds> {
         let mut known = KnownIds::default();
         if !source.needs_check() {
             return Ok(known);
         }
         self.clashes.iter_mut().for_each(|clashes| clashes.begin_file(source));
-        for entries in &source.entries(progress).chunks(CHUNK) {
+        for records in &source.records(progress).chunks(CHUNK) {
             let (mut derived, mut stated) = (Vec::new(), Vec::new());
-            for entry in entries {
-                let Entry { record, receipt } = entry?;
+            for parsed in records {
+                let ParsedRecord { record, provenance } = parsed?;
                 match record {
-                    Ok(Record::Review(post)) if receipt.made_id.is_some() => derived.push((receipt, post)),
-                    Ok(Record::Review(post)) => stated.push((receipt, post)),
-                    Ok(Record::Hotel(patch)) if self.clashes.is_some() => self.hotel(source, &receipt, &patch)?,
+                    Ok(Record::Review(post)) if provenance.derived_id.is_some() => derived.push((provenance, post)),
+                    Ok(Record::Review(post)) => stated.push((provenance, post)),
+                    Ok(Record::Hotel(patch)) if self.clashes.is_some() => {
+                        self.check_hotel(source, &provenance, &patch)?
+                    }
                     _ => {}
                 }
             }
@@ -80,7 +84,7 @@ impl Check<'_> {
         Ok(known)
     }
 
-    fn hotel(&mut self, source: &Source, receipt: &Receipt, patch: &HotelPatch) -> Result<()> {
+    fn check_hotel(&mut self, source: &SourceFile, provenance: &Provenance, patch: &HotelPatch) -> Result<()> {
         let first = self.stored_hotels.get(&patch.id).unwrap_or_else(|| {
             let info = patch.applied_to(HotelInfo::bare(patch.id.clone()));
             self.new_hotels.entry(patch.id.clone()).or_insert(StoredHotel { info, former: patch.former.clone() })
@@ -90,12 +94,12 @@ impl Check<'_> {
             "cannot import {}: the hotel's id in {} belongs to a hotel with another name and city. To keep both, give \
              it another id, or pass --map hotel= to make ids from names. To overwrite, pass --replace",
             source.name,
-            receipt.place()
+            provenance.location()
         );
         Ok(())
     }
 
-    async fn find_clashes(&mut self, rows: &[Row]) -> Result<()> {
+    async fn find_clashes(&mut self, rows: &[ReviewRow]) -> Result<()> {
         let Some(clashes) = &mut self.clashes else { return Ok(()) };
         let ids = rows.iter().map(|(_, post)| post.review.id.as_str()).collect_vec();
         let stored = match self.store {
@@ -103,24 +107,25 @@ impl Check<'_> {
             None => Vec::new(),
         };
         let stored: HashMap<_, _> = stored.iter().map(|row| (&row.review.id, row)).collect();
-        for (receipt, ReviewPost { review, former, .. }) in rows {
+        for (provenance, ReviewPost { review, former, .. }) in rows {
             let identity = |row: &&StoredReview| Identity::of_stored(&row.review, &row.former, review, former);
-            clashes.add(receipt, review, stored.get(&review.id).map(identity));
+            clashes.add(provenance, review, stored.get(&review.id).map(identity));
         }
         Ok(())
     }
 
-    async fn find_known(&self, rows: &[Row], known: &mut KnownIds) -> Result<()> {
+    async fn find_known(&self, rows: &[ReviewRow], known: &mut KnownIds) -> Result<()> {
         let rows = rows.iter().filter(|(_, post)| self.stored_hotels.contains_key(&post.review.hotel));
         // Most rows of a file that is imported again are settled by the id that they have.
-        let settled = rows.clone().map(|(_, post)| &post.review).filter(|review| is_distinctive(review));
-        let settled = self.known(settled.map(|review| &review.id)).await?;
-        let open = rows.filter(|(_, post)| !settled.contains(&post.review.id));
-        let open =
-            open.filter_map(|(receipt, post)| Candidates::of(receipt, &post.review, self.site_scale)).collect_vec();
-        let found = self.known(open.iter().flat_map(Candidates::ids)).await?;
-        open.iter().for_each(|row| known.add(row, &found));
-        known.add_settled(settled);
+        let unchanged = rows.clone().map(|(_, post)| &post.review).filter(|review| is_distinctive(review));
+        let unchanged = self.known(unchanged.map(|review| &review.id)).await?;
+        let remaining = rows.filter(|(_, post)| !unchanged.contains(&post.review.id));
+        let remaining = remaining
+            .filter_map(|(provenance, post)| CandidateIds::of(provenance, &post.review, self.site_scale))
+            .collect_vec();
+        let found = self.known(remaining.iter().flat_map(CandidateIds::ids)).await?;
+        remaining.iter().for_each(|row| known.add(row, &found));
+        known.add_unchanged(unchanged);
         Ok(())
     }
 

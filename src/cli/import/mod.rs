@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use betterstay_import::{Change, KnownIds, Receipt, Report, Source, export::Record};
+use betterstay_import::{ImportReport, KnownIds, Provenance, RecordStatus, SourceFile, export::Record};
 use betterstay_mining::Miner;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
@@ -33,11 +33,12 @@ const SHOWN_RECORDS: usize = 4;
 pub async fn run(args: Args) -> Result<ExitCode> {
     let sources = args.sources()?;
     sources.iter().for_each(|source| args.say(source));
-    let reports = sources.iter().enumerate().map(|(index, source)| Report::new(source, args.rejects(source, index)));
-    let import = Reading { reports: Mutex::new(reports.collect()), failure: Mutex::default(), args, sources };
-    let done = if import.args.is_dry() { import.rehearse().await } else { import.load().await };
+    let reports =
+        sources.iter().enumerate().map(|(index, source)| ImportReport::new(source, args.rejects(source, index)));
+    let import = ImportRun { reports: Mutex::new(reports.collect()), failure: Mutex::default(), args, sources };
+    let done = if import.args.is_dry() { import.dry_run().await } else { import.load().await };
 
-    let Reading { args, reports, failure, .. } = import;
+    let ImportRun { args, reports, failure, .. } = import;
     let (done, mut reports) = (failure.into_inner().map_or(done, Err), reports.into_inner());
     for report in &mut reports {
         report.finish();
@@ -52,36 +53,36 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// The files being read, and the account of each.
-struct Reading {
+struct ImportRun {
     args: Args,
-    sources: Vec<Source>,
-    reports: Mutex<Vec<Report>>,
+    sources: Vec<SourceFile>,
+    reports: Mutex<Vec<ImportReport>>,
     /// What ended the reading early.
     failure: Mutex<Option<anyhow::Error>>,
 }
 
-impl Reading {
+impl ImportRun {
     /// The valid records, each tagged with the index of its file. The others go straight to the reports.
     fn records(
         &self,
         known: Vec<KnownIds>,
         progress: &ProgressBar,
-    ) -> impl Iterator<Item = ((usize, Receipt), Record)> + Send {
+    ) -> impl Iterator<Item = ((usize, Provenance), Record)> + Send {
         let files = self.sources.iter().enumerate();
         files
-            .flat_map(|(file, source)| source.entries(progress).map(move |entry| (file, entry)))
-            .map_while(|(file, entry)| Some((file, entry.map_err(|error| *self.failure.lock() = Some(error)).ok()?)))
+            .flat_map(|(file, source)| source.records(progress).map(move |parsed| (file, parsed)))
+            .map_while(|(file, parsed)| Some((file, parsed.map_err(|error| *self.failure.lock() = Some(error)).ok()?)))
             .fuse()
-            .filter_map(move |(file, mut entry)| match entry.record {
+            .filter_map(move |(file, mut parsed)| match parsed.record {
                 Ok(mut record) => {
                     if let Record::Review(post) = &mut record {
-                        known[file].rename(&mut entry.receipt, &mut post.review, self.args.rating_scale);
-                        post.may_reassign = self.args.replace || entry.receipt.made_id.is_some();
+                        known[file].rename(&mut parsed.provenance, &mut post.review, self.args.rating_scale);
+                        post.may_reassign = self.args.replace || parsed.provenance.derived_id.is_some();
                     }
-                    Some(((file, entry.receipt), record))
+                    Some(((file, parsed.provenance), record))
                 }
                 Err(invalid) => {
-                    self.reports.lock()[file].reject(&entry.receipt, &invalid.0);
+                    self.reports.lock()[file].reject(&parsed.provenance, &invalid.0);
                     None
                 }
             })
@@ -89,7 +90,7 @@ impl Reading {
 
     fn progress_bar(&self) -> Result<ProgressBar> {
         let style = ProgressStyle::with_template("{spinner} {bar:30} {percent}% {msg}, {eta} left")?;
-        let bar = ProgressBar::new(self.sources.iter().map(Source::size).sum());
+        let bar = ProgressBar::new(self.sources.iter().map(SourceFile::size).sum());
         let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
         bar.enable_steady_tick(Duration::from_millis(100));
         Ok(bar.with_message("checking"))
@@ -106,17 +107,17 @@ impl Reading {
         progress.reset();
         progress.set_message("0 records");
         let mut records = 0_u64;
-        let loaded = bulk::load(store, self.records(known, &progress), |(file, receipt), outcome| {
+        let loaded = bulk::load(store, self.records(known, &progress), |(file, provenance), outcome| {
             let report = &mut self.reports.lock()[file];
             match outcome {
-                Outcome::Created => report.accept(&receipt, Change::Created),
-                Outcome::Updated => report.accept(&receipt, Change::Updated),
-                Outcome::Unchanged => report.accept(&receipt, Change::Unchanged),
+                Outcome::Created => report.accept(&provenance, RecordStatus::Created),
+                Outcome::Updated => report.accept(&provenance, RecordStatus::Updated),
+                Outcome::Unchanged => report.accept(&provenance, RecordStatus::Unchanged),
                 Outcome::Replayed { kept, changed } => {
-                    report.accept(&receipt, if changed { Change::Updated } else { Change::Unchanged });
-                    report.note_kept(&receipt, &kept);
+                    report.accept(&provenance, if changed { RecordStatus::Updated } else { RecordStatus::Unchanged });
+                    report.note_kept(&provenance, &kept);
                 }
-                Outcome::Rejected(invalid) => report.reject(&receipt, &invalid.0),
+                Outcome::Rejected(invalid) => report.reject(&provenance, &invalid.0),
             }
             records += 1;
             if records.is_multiple_of(1000) {
@@ -135,12 +136,12 @@ impl Reading {
         Ok(format!("Done in {:.1} s, with {fitted}.", started.elapsed().as_secs_f64()))
     }
 
-    async fn rehearse(&self) -> Result<String> {
+    async fn dry_run(&self) -> Result<String> {
         let known = check(&self.args, &self.sources, None, &ProgressBar::hidden()).await?;
         let mut output = BufWriter::new(io::stdout());
         let mut shown = vec![0; self.sources.len()];
-        for ((file, receipt), record) in self.records(known, &ProgressBar::hidden()) {
-            self.reports.lock()[file].accept(&receipt, Change::Valid);
+        for ((file, provenance), record) in self.records(known, &ProgressBar::hidden()) {
+            self.reports.lock()[file].accept(&provenance, RecordStatus::Valid);
             if self.args.print || shown[file] < SHOWN_RECORDS {
                 shown[file] += 1;
                 match preview::json_line(&record) {

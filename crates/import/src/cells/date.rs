@@ -65,7 +65,7 @@ pub fn date(cell: &str) -> Option<WrittenDate> {
             .expect("valid")
     });
     if let Some(number) = super::decimal(cell).filter(|&number| number >= 10_000.0) {
-        return counted(number).map(WrittenDate::Plain);
+        return from_number(number).map(WrittenDate::Plain);
     }
     let cell = fold(cell);
     let cell = TIME.replace(&cell, " ");
@@ -112,7 +112,7 @@ fn civil(year: &str, month: i8, day: &str) -> Option<Date> {
 }
 
 /// A date written as one number, whose size tells the form.
-fn counted(number: f64) -> Option<Date> {
+fn from_number(number: f64) -> Option<Date> {
     const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
     let utc_day = |seconds| Some(Offset::UTC.to_datetime(Timestamp::from_second(seconds).ok()?).date());
     match number as i64 {

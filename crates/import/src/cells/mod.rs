@@ -6,7 +6,7 @@ mod text;
 
 pub use date::{DateOrder, WrittenDate, date};
 pub use number::{Rating, amount, decimal, rating, scale_in_name};
-pub use text::{flag, guarded, id, is_display_name, is_prose, label, language, list, prose, unguarded};
+pub use text::{escape_formula, flag, id, is_display_name, is_prose, label, language, list, prose, unescape_formula};
 
 pub use betterstay_core::record::{
     fold,

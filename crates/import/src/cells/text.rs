@@ -98,17 +98,17 @@ pub fn list(cell: &str) -> Vec<&str> {
     entries.filter(|entry| !entry.is_empty()).collect()
 }
 
-fn needs_guard(cell: &str) -> bool {
+fn is_formula(cell: &str) -> bool {
     cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && super::decimal(cell).is_none()
 }
 
 /// A spreadsheet takes a cell that starts with an apostrophe as text, where it would run a formula.
-pub fn guarded(cell: &str) -> Cow<'_, str> {
-    if needs_guard(cell) { format!("'{cell}").into() } else { cell.into() }
+pub fn escape_formula(cell: &str) -> Cow<'_, str> {
+    if is_formula(cell) { format!("'{cell}").into() } else { cell.into() }
 }
 
-pub fn unguarded(cell: &str) -> &str {
-    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+pub fn unescape_formula(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(cell)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::vocabulary::*;
 /// What a file's rows are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum FileKind {
     #[default]
     Reviews,
     Hotels,
@@ -19,7 +19,7 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, ValueEnum, Serialize, Deserialize)]
 #[value(rename_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
-pub enum Field {
+pub enum ImportField {
     Id,
     Hotel,
     #[value(alias = "name")]
@@ -48,20 +48,20 @@ pub enum Field {
     UpdatedAt,
 }
 
-impl Field {
+impl ImportField {
     /// What the guest wrote.
-    pub const WORDS: [Self; 4] = [Self::Title, Self::Text, Self::Liked, Self::Disliked];
+    pub const TEXTS: [Self; 4] = [Self::Title, Self::Text, Self::Liked, Self::Disliked];
     /// A review needs one of these.
     pub const CONTENT: [Self; 5] = [Self::Rating, Self::Title, Self::Text, Self::Liked, Self::Disliked];
     /// What a file of reviews may say about their hotels.
     pub const HOTEL_DETAILS: [Self; 5] = [Self::HotelName, Self::City, Self::Price, Self::Lat, Self::Lon];
 
     /// The names of this field, the surest first: the senses that one must have, and those that it may have too.
-    pub(super) fn names(self) -> &'static [(Senses, Senses)] {
-        const ANYONE: Senses = GUEST | USER;
-        const OPINION: Senses = REVIEW | TEXT | NOTE | ANYONE | STAY | PREFIX;
-        const SCORE: Senses = RATING | STARS | REVIEW | ANYONE | STAY | PREFIX;
-        const SITE: Senses = HOTEL | LOCATION | ADDRESS;
+    pub(super) fn name_patterns(self) -> &'static [(Concepts, Concepts)] {
+        const ANYONE: Concepts = GUEST | USER;
+        const OPINION: Concepts = REVIEW | TEXT | NOTE | ANYONE | STAY | PREFIX;
+        const SCORE: Concepts = RATING | STARS | REVIEW | ANYONE | STAY | PREFIX;
+        const SITE: Concepts = HOTEL | LOCATION | ADDRESS;
         match self {
             Self::Id => &[(REVIEW | ID, PREFIX), (ID, 0)],
             Self::Hotel => &[
@@ -132,7 +132,7 @@ impl Field {
     }
 }
 
-impl fmt::Display for Field {
+impl fmt::Display for ImportField {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.to_possible_value().map_or(Ok(()), |value| f.pad(value.get_name()))
     }

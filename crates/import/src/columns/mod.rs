@@ -4,5 +4,5 @@ mod field;
 mod name;
 pub mod vocabulary;
 
-pub use field::{Field, Kind};
+pub use field::{FileKind, ImportField};
 pub use name::*;

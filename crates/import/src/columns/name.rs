@@ -6,111 +6,111 @@ use clap::ValueEnum;
 use itertools::Itertools;
 use regex::Regex;
 
-use super::{Field, Kind, vocabulary::*};
+use super::{FileKind, ImportField, vocabulary::*};
 use crate::cells::fold;
 
 /// Anything longer is a sentence of a review.
-const NAME_BYTES: usize = 160;
-const PREFIX_WORDS: usize = 3;
+const MAX_NAME_BYTES: usize = 160;
+const MAX_PREFIX_WORDS: usize = 3;
 /// Bounds the readings of a name that is full of words with two senses.
 const MAX_READINGS: usize = 64;
 const REVIEW_LISTS: [&str; 7] = ["reviews", "bewertungen", "avis", "resenas", "opiniones", "recensioni", "avaliacoes"];
 
 /// Every way to read a column's name.
-pub struct Name {
-    readings: Vec<Senses>,
+pub struct ColumnName {
+    readings: Vec<Concepts>,
     /// Whether it is under a list of reviews, as `reviews.text` is.
     pub in_review_list: bool,
 }
 
 /// How well a name fits a field. The lesser is the better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fit {
+pub struct NameFit {
     pub has_prefix: bool,
     pub rank: usize,
-    pub senses: Senses,
+    pub concepts: Concepts,
 }
 
-impl Fit {
-    pub fn has(self, senses: Senses) -> bool {
-        self.senses & senses != 0
+impl NameFit {
+    pub fn has(self, concepts: Concepts) -> bool {
+        self.concepts & concepts != 0
     }
 }
 
-impl Name {
+impl ColumnName {
     pub fn read(name: &str) -> Self {
-        static ASIDE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(.)[(\[（]([^)\]）]*)[)\]）]").expect("valid"));
-        let name = if name.len() > NAME_BYTES { "" } else { name };
+        static BRACKETED: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"(.)[(\[（]([^)\]）]*)[)\]）]").expect("valid"));
+        let name = if name.len() > MAX_NAME_BYTES { "" } else { name };
         // "Rating (1-10)" and "Price (per night)" are what they say, but "Rating (staff)" is not.
-        let ruled_out = ASIDE.captures_iter(name).any(|aside| is_beside_the_point(&aside[2]));
-        let mut words = words(&ASIDE.replace_all(name, "$1 ").replace("out of", ""));
+        let ruled_out = BRACKETED.captures_iter(name).any(|bracketed| names_ignored_data(&bracketed[2]));
+        let mut words = words(&BRACKETED.replace_all(name, "$1 ").replace("out of", ""));
         // `hotelReviewId` is the review's id, though `review.hotelId` is the hotel's.
         if let [.., owner, inner, last] = &words[..]
-            && [owner, inner, last].map(|word| senses_of(word)) == [[HOTEL], [REVIEW], [ID]]
+            && [owner, inner, last].map(|word| concepts_of(word)) == [[HOTEL], [REVIEW], [ID]]
         {
             words.remove(words.len() - 3);
         }
         let list = words.iter().rposition(|word| word == "reviews").filter(|list| list + 1 < words.len());
         // The path down to the list says nothing about the column, unless it leads to something else.
-        let ruled_out = ruled_out || words.drain(..list.unwrap_or(0)).any(|word| senses_of(&word) == [OTHER]);
+        let ruled_out = ruled_out || words.drain(..list.unwrap_or(0)).any(|word| concepts_of(&word) == [OTHER]);
         let unknown = words.iter().filter(|word| !is_known(word)).count();
         // `reviews_per_score` is a tally, but "price per night" is a price.
-        let is_tally = words.iter().tuple_windows().any(|(word, of)| word == "per" && senses_of(of) != [0]);
-        let ruled_out = ruled_out || is_tally || unknown > PREFIX_WORDS;
+        let is_count = words.iter().tuple_windows().any(|(word, of)| word == "per" && concepts_of(of) != [0]);
+        let ruled_out = ruled_out || is_count || unknown > MAX_PREFIX_WORDS;
         // A name is about its last word: `review_type` is a type, but `site2_review` is a review.
-        let last_known = words.iter().rposition(|word| senses_of(word).iter().any(|&sense| sense != 0));
-        let senses = words.iter().enumerate().map(|(index, word)| match senses_of(word) {
+        let last_known = words.iter().rposition(|word| concepts_of(word).iter().any(|&concept| concept != 0));
+        let concepts = words.iter().enumerate().map(|(index, word)| match concepts_of(word) {
             [] if Some(index) < last_known => &[PREFIX],
             [] => &[OTHER],
-            senses => senses,
+            concepts => concepts,
         });
         // Nor is `hotel_region_name` the hotel's name.
         let ruled_out = ruled_out
             || matches!(&words[..], [.., owner, inner, last]
-                if is_known(owner) && !is_known(inner) && matches!(senses_of(last), [ID | NAME]));
+                if is_known(owner) && !is_known(inner) && matches!(concepts_of(last), [ID | NAME]));
         let start = if ruled_out { OTHER } else { 0 };
-        let readings = senses.multi_cartesian_product().take(MAX_READINGS);
-        let readings = readings.map(|senses| senses.into_iter().fold(start, |all, sense| all | sense)).collect();
+        let readings = concepts.multi_cartesian_product().take(MAX_READINGS);
+        let readings = readings.map(|reading| reading.into_iter().fold(start, |all, concept| all | concept)).collect();
         Self { readings, in_review_list: list.is_some() }
     }
 
     /// The same name, where it is known to describe a hotel.
     pub fn of_hotel(mut self) -> Self {
-        self.readings.iter_mut().filter(|senses| **senses & PREFIX == 0).for_each(|senses| *senses |= HOTEL);
+        self.readings.iter_mut().filter(|concepts| **concepts & PREFIX == 0).for_each(|concepts| *concepts |= HOTEL);
         self
     }
 
-    pub fn fits_any(&self, fields: &[Field]) -> bool {
+    pub fn fits_any(&self, fields: &[ImportField]) -> bool {
         fields.iter().any(|&field| self.fit(field).is_some())
     }
 
-    pub fn fit(&self, field: Field) -> Option<Fit> {
-        let fits = self.readings.iter().cartesian_product(field.names().iter().enumerate());
-        fits.filter(|&(senses, (_, &(must, may)))| senses & must == must && senses & !(must | may) == 0)
-            .map(|(&senses, (rank, _))| Fit { has_prefix: senses & PREFIX != 0, rank, senses })
+    pub fn fit(&self, field: ImportField) -> Option<NameFit> {
+        let fits = self.readings.iter().cartesian_product(field.name_patterns().iter().enumerate());
+        fits.filter(|&(concepts, (_, &(must, may)))| concepts & must == must && concepts & !(must | may) == 0)
+            .map(|(&concepts, (rank, _))| NameFit { has_prefix: concepts & PREFIX != 0, rank, concepts })
             .min()
     }
 }
 
 /// The folded words of a name, without its numbers. Words that were written as one are taken apart.
 fn words(name: &str) -> Vec<String> {
-    static HUMP: LazyLock<Regex> =
+    static CAMEL_CASE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(\p{Ll})(\p{Lu})|(ID|URL)(\p{Lu}\p{Ll})").expect("valid"));
-    let spaced = fold(&HUMP.replace_all(name, "$1$3 $2$4"));
+    let spaced = fold(&CAMEL_CASE.replace_all(name, "$1$3 $2$4"));
     let words = spaced.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty());
-    words.flat_map(|word| parts(word).unwrap_or_else(|| vec![word])).map(str::to_owned).collect()
+    words.flat_map(|word| split_compound(word).unwrap_or_else(|| vec![word])).map(str::to_owned).collect()
 }
 
 /// The known words that make up "hotelname" or "Bewertungsdatum".
-fn parts(word: &str) -> Option<Vec<&str>> {
+fn split_compound(word: &str) -> Option<Vec<&str>> {
     if is_known(word) {
         return Some(vec![word]);
     }
     word.char_indices().rev().filter(|&(at, _)| at >= 3 && word.len() - at >= 2).find_map(|(at, _)| {
         let (first, rest) = word.split_at(at);
-        let first =
-            Some(first).filter(|word| is_known(word)).or(first.strip_suffix('s').filter(|word| is_known(word)))?;
-        Some([vec![first], parts(rest)?].concat())
+        let first = [Some(first), first.strip_suffix('s')].into_iter().flatten().find(|word| is_known(word))?;
+        Some([vec![first], split_compound(rest)?].concat())
     })
 }
 
@@ -121,43 +121,43 @@ pub fn same_name(one: &str, other: &str) -> bool {
 }
 
 /// Whether a column of this name could be one of `fields`.
-pub fn may_be(name: &str, kind: Kind, fields: &[Field]) -> bool {
-    let name = Name::read(name);
-    if kind == Kind::Hotels { name.of_hotel().fits_any(fields) } else { name.fits_any(fields) }
+pub fn may_be(name: &str, kind: FileKind, fields: &[ImportField]) -> bool {
+    let name = ColumnName::read(name);
+    if kind == FileKind::Hotels { name.of_hotel().fits_any(fields) } else { name.fits_any(fields) }
 }
 
 /// How much like a header a row is: points for each field that it names, and most for a review's content.
-pub fn header_merit(row: &[String], kind: Kind) -> usize {
+pub fn header_score(row: &[String], kind: FileKind) -> usize {
     let named = row.iter().filter_map(|cell| {
-        let name = Name::read(cell);
-        let points = |field: Field| match name.fit(field)? {
-            Fit { has_prefix: true, .. } => Some(1),
-            _ if kind == Kind::Reviews && Field::CONTENT.contains(&field) => Some(4),
+        let name = ColumnName::read(cell);
+        let points = |field: ImportField| match name.fit(field)? {
+            NameFit { has_prefix: true, .. } => Some(1),
+            _ if kind == FileKind::Reviews && ImportField::CONTENT.contains(&field) => Some(4),
             _ => Some(2),
         };
-        let fields = Field::value_variants().iter().filter_map(|&field| Some((field, points(field)?)));
+        let fields = ImportField::value_variants().iter().filter_map(|&field| Some((field, points(field)?)));
         fields.max_by_key(|&(_, points)| points)
     });
     named.into_grouping_map().max().into_values().sum()
 }
 
 pub fn names_review_list(key: &str) -> bool {
-    let is_only_review = |senses: &Senses| senses & !(HOTEL | PREFIX | GUEST | USER) == REVIEW;
+    let is_only_review = |concepts: &Concepts| concepts & !(HOTEL | PREFIX | GUEST | USER) == REVIEW;
     words(key).iter().any(|word| REVIEW_LISTS.contains(&word.as_str()))
-        && Name::read(key).readings.iter().any(is_only_review)
+        && ColumnName::read(key).readings.iter().any(is_only_review)
 }
 
 /// Whether a name has a word for replies, counts, aspects or the like.
-pub fn is_beside_the_point(name: &str) -> bool {
-    words(name).iter().any(|word| senses_of(word) == [OTHER])
+pub fn names_ignored_data(name: &str) -> bool {
+    words(name).iter().any(|word| concepts_of(word) == [OTHER])
 }
 
 /// Whether a key is data, such as `r17` or `Hotel Regina`, and not the name of a part of a record.
-pub fn is_unknown(key: &str) -> bool {
+pub fn is_data_key(key: &str) -> bool {
     key.contains(|digit: char| digit.is_ascii_digit()) || words(key).iter().any(|word| !is_known(word))
 }
 
 /// Whether a column is called a location, which has its region after the city.
 pub fn is_location(name: &str) -> bool {
-    Name::read(name).readings.iter().all(|senses| senses & (LOCATION | CITY) == LOCATION)
+    ColumnName::read(name).readings.iter().all(|concepts| concepts & (LOCATION | CITY) == LOCATION)
 }

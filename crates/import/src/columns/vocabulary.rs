@@ -3,18 +3,18 @@
 //! Words are lower case and without accents. One that is listed twice has two senses, and the column's values decide.
 
 /// A set of senses.
-pub type Senses = u64;
+pub type Concepts = u64;
 
-macro_rules! senses {
+macro_rules! concepts {
     ($($(#[$doc:meta])* $name:ident = $words:literal;)*) => {
         #[expect(clippy::upper_case_acronyms)]
-        enum Bit { $($name),* }
-        $($(#[$doc])* pub const $name: Senses = 1 << Bit::$name as u32;)*
-        const LISTS: &[(Senses, &str)] = &[$(($name, $words)),*];
+        enum ConceptBit { $($name),* }
+        $($(#[$doc])* pub const $name: Concepts = 1 << ConceptBit::$name as u32;)*
+        const LISTS: &[(Concepts, &str)] = &[$(($name, $words)),*];
     };
 }
 
-senses! {
+concepts! {
     HOTEL = "hotel hotels hoteles property properties listing business place accommodation lodging establishment \
         offering product item venue resort hostel restaurant unterkunft betrieb etablissement hebergement alojamiento \
         establecimiento albergo struttura alojamento estabelecimento accommodatie obiekt hotelu otel отель отеля \
@@ -99,22 +99,23 @@ const FILLERS: &str = "a an the of at on in for to per is was be we us our you y
     della dell il da do van het";
 
 /// Words that stand for two, or that may be a mere prefix.
-const COMPOUNDS: &[(&str, Senses)] = &[("asin", HOTEL | ID), ("sku", HOTEL | ID), ("fullname", NAME), ("long", PREFIX)];
+const COMPOUNDS: &[(&str, Concepts)] =
+    &[("asin", HOTEL | ID), ("sku", HOTEL | ID), ("fullname", NAME), ("long", PREFIX)];
 
 /// Each sense of a word, where 0 is that of a filler. An unknown word has none.
-pub fn senses_of(word: &str) -> &'static [Senses] {
-    static WORDS: std::sync::LazyLock<foldhash::HashMap<&str, Vec<Senses>>> = std::sync::LazyLock::new(|| {
+pub fn concepts_of(word: &str) -> &'static [Concepts] {
+    static WORDS: std::sync::LazyLock<foldhash::HashMap<&str, Vec<Concepts>>> = std::sync::LazyLock::new(|| {
         let lists = LISTS.iter().copied().chain([(0, FILLERS)]);
-        let words = lists.flat_map(|(sense, list)| list.split_whitespace().map(move |word| (word, sense)));
-        let mut senses = foldhash::HashMap::<_, Vec<_>>::default();
-        for (word, sense) in words.chain(COMPOUNDS.iter().copied()) {
-            senses.entry(word).or_default().push(sense);
+        let words = lists.flat_map(|(concept, list)| list.split_whitespace().map(move |word| (word, concept)));
+        let mut concepts = foldhash::HashMap::<_, Vec<_>>::default();
+        for (word, concept) in words.chain(COMPOUNDS.iter().copied()) {
+            concepts.entry(word).or_default().push(concept);
         }
-        senses
+        concepts
     });
     WORDS.get(word).map_or(&[], Vec::as_slice)
 }
 
 pub fn is_known(word: &str) -> bool {
-    !senses_of(word).is_empty()
+    !concepts_of(word).is_empty()
 }

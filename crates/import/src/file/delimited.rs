@@ -15,34 +15,34 @@ use itertools::Itertools;
 use super::{
     Input,
     input::HEAD_BYTES,
-    table::{Body, Header, TOP_ROWS},
+    table::{Header, RowBuilder, TOP_ROWS},
 };
 use crate::{
     Options,
-    row::{Place, Row, Stream},
+    row::{Location, Row, Stream},
 };
 
 /// Put on a line of its own after the file. It ends up in a cell only if a quote was left open.
-const END: &str = "\u{10FFFF}";
+const END_MARKER: &str = "\u{10FFFF}";
 const NO_HEADER: &str = "it has no row of column names";
 
 pub struct Delimited {
     encoding: &'static Encoding,
     separator: u8,
-    quotes: Quotes,
+    quoting: Quoting,
     rows_above: usize,
     pub header: Vec<String>,
 }
 
 /// What the quotes in a file do.
 #[derive(Clone, Copy, PartialEq)]
-enum Quotes {
-    WrapCells,
+enum Quoting {
+    Enabled,
     /// As in the TSV that a database dumps, where a review may well begin with one.
-    AreText,
+    Disabled,
 }
 
-impl Quotes {
+impl Quoting {
     /// They are text if every line is a whole row, and some cell has a quote but is not wrapped in them.
     fn of(head: &str, separator: u8) -> Self {
         let cut_lines = usize::from(head.len() as u64 >= HEAD_BYTES);
@@ -51,11 +51,11 @@ impl Quotes {
         let are_text = separator == b'\t'
             && rows.clone().map(Iterator::count).all_equal()
             && rows.flatten().map(str::trim).any(is_bare);
-        if are_text { Self::AreText } else { Self::WrapCells }
+        if are_text { Self::Disabled } else { Self::Enabled }
     }
 }
 
-struct Record {
+struct CsvRecord {
     line: u64,
     /// Trimmed.
     texts: Vec<String>,
@@ -76,20 +76,20 @@ impl Delimited {
                 Sniffer::new().sniff_bytes(line.as_bytes()).context("pass --separator")?.dialect.delimiter
             }
         };
-        let quotes = Quotes::of(&String::from_utf8_lossy(&head), separator);
+        let quoting = Quoting::of(&String::from_utf8_lossy(&head), separator);
         let top: Vec<_> =
-            records(&head[..], separator, quotes).take(TOP_ROWS).map_ok(|record| record.texts).try_collect()?;
+            records(&head[..], separator, quoting).take(TOP_ROWS).map_ok(|record| record.texts).try_collect()?;
         let header = Header::find(&top, options).context(NO_HEADER)?;
-        Ok(Self { encoding, separator, quotes, rows_above: header.index, header: header.names })
+        Ok(Self { encoding, separator, quoting, rows_above: header.index, header: header.names })
     }
 
     pub fn rows(&self, input: &Input, progress: &ProgressBar) -> Result<Stream<Row>> {
-        let body = Body::under(&self.header);
-        let row = move |Record { line, texts, fault }| {
-            let row = body.row(Place::Line(line), texts)?;
+        let builder = RowBuilder::new(&self.header);
+        let row = move |CsvRecord { line, texts, fault }| {
+            let row = builder.row(Location::Line(line), texts)?;
             Some(Row { fault: fault.map(str::to_owned).or(row.fault), ..row })
         };
-        let records = records(input.text(Some(self.encoding), progress)?, self.separator, self.quotes);
+        let records = records(input.text(Some(self.encoding), progress)?, self.separator, self.quoting);
         Ok(Box::new(records.skip(self.rows_above + 1).filter_map_ok(row)))
     }
 }
@@ -109,36 +109,37 @@ fn header_line(head: &str, options: &Options) -> Option<String> {
     Some(line.replace(|mark: char| !mark.is_alphanumeric() && mark != '"' && !SEPARATORS.contains(&mark), "_"))
 }
 
-fn records(text: impl Read, separator: u8, quotes: Quotes) -> impl Iterator<Item = Result<Record>> {
-    let text = text.chain(&b"\n"[..]).chain(END.as_bytes());
+fn records(text: impl Read, separator: u8, quoting: Quoting) -> impl Iterator<Item = Result<CsvRecord>> {
+    let text = text.chain(&b"\n"[..]).chain(END_MARKER.as_bytes());
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
-        .quoting(quotes == Quotes::WrapCells)
+        .quoting(quoting == Quoting::Enabled)
         .has_headers(false)
         .flexible(true)
-        .from_reader(Tidy::new(text, separator, quotes));
+        .from_reader(CsvNormalizer::new(text, separator, quoting));
     let mut record = csv::ByteRecord::new();
     std::iter::from_fn(move || match reader.read_byte_record(&mut record) {
         Err(error) => Some(Err(error).context("it is damaged or cut short")),
         Ok(false) => None,
-        Ok(true) if record.iter().eq([END.as_bytes()]) => None,
+        Ok(true) if record.iter().eq([END_MARKER.as_bytes()]) => None,
         Ok(true) => {
-            let is_open = record.as_slice().ends_with(END.as_bytes());
+            let is_open = record.as_slice().ends_with(END_MARKER.as_bytes());
             // Counted back from the record's end, because its stated start includes the blank lines before it.
             let last_line = reader.position().line() - u64::from(!is_open);
             let line = last_line - memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-            let runaways = &mut reader.get_mut().runaways;
-            let ran_away = runaways.drain(..runaways.partition_point(|&at| at <= last_line)).count() > 0;
+            let runaway_quotes = &mut reader.get_mut().runaway_quotes;
+            let ran_away =
+                runaway_quotes.drain(..runaway_quotes.partition_point(|&line| line <= last_line)).count() > 0;
             let fault = (is_open.then_some("a quote is never closed, so the rest of the file is in one cell"))
                 .or(ran_away.then_some("a quote is not closed where its cell ends, so later lines are in that cell"));
-            let text = |cell| String::from_utf8_lossy(cell).trim_end_matches(END).trim().to_owned();
-            Some(Ok(Record { line, texts: record.iter().map(text).collect(), fault }))
+            let text = |cell| String::from_utf8_lossy(cell).trim_end_matches(END_MARKER).trim().to_owned();
+            Some(Ok(CsvRecord { line, texts: record.iter().map(text).collect(), fault }))
         }
     })
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum At {
+enum CellState {
     CellStart,
     Unquoted,
     Quoted,
@@ -146,58 +147,67 @@ enum At {
 }
 
 /// Gives every line end as `\n`, so that lines can be counted, and drops the spaces that would hide an opening quote.
-struct Tidy<R> {
+struct CsvNormalizer<R> {
     text: R,
     separator: u8,
-    quotes: Quotes,
-    at: At,
-    after_return: bool,
+    quoting: Quoting,
+    state: CellState,
+    after_cr: bool,
     line: u64,
     /// The line on which the current cell began.
     cell_line: u64,
     /// The lines on which a quote from an earlier line was closed in mid-cell: the sign that it swallowed rows.
-    runaways: VecDeque<u64>,
+    runaway_quotes: VecDeque<u64>,
 }
 
-impl<R> Tidy<R> {
-    fn new(text: R, separator: u8, quotes: Quotes) -> Self {
-        let runaways = VecDeque::new();
-        Self { text, separator, quotes, at: At::CellStart, after_return: false, line: 1, cell_line: 1, runaways }
+impl<R> CsvNormalizer<R> {
+    fn new(text: R, separator: u8, quoting: Quoting) -> Self {
+        let runaway_quotes = VecDeque::new();
+        Self {
+            text,
+            separator,
+            quoting,
+            state: CellState::CellStart,
+            after_cr: false,
+            line: 1,
+            cell_line: 1,
+            runaway_quotes,
+        }
     }
 
-    fn pass(&mut self, byte: u8) -> Option<u8> {
-        let byte = match (std::mem::replace(&mut self.after_return, byte == b'\r'), byte) {
+    fn normalize(&mut self, byte: u8) -> Option<u8> {
+        let byte = match (std::mem::replace(&mut self.after_cr, byte == b'\r'), byte) {
             (true, b'\n') => return None,
             (_, b'\r') => b'\n',
             _ => byte,
         };
         self.line += u64::from(byte == b'\n');
-        self.at = match (self.at, byte) {
-            (_, b'"') if self.quotes == Quotes::AreText => At::Unquoted,
-            (At::Quoted, b'"') => At::QuoteInQuoted,
-            (At::Quoted, _) | (At::CellStart | At::QuoteInQuoted, b'"') => At::Quoted,
+        self.state = match (self.state, byte) {
+            (_, b'"') if self.quoting == Quoting::Disabled => CellState::Unquoted,
+            (CellState::Quoted, b'"') => CellState::QuoteInQuoted,
+            (CellState::Quoted, _) | (CellState::CellStart | CellState::QuoteInQuoted, b'"') => CellState::Quoted,
             _ if byte == self.separator || byte == b'\n' => {
                 self.cell_line = self.line;
-                At::CellStart
+                CellState::CellStart
             }
-            (At::CellStart, b' ') => return None,
-            (At::QuoteInQuoted, _) if byte != b' ' && self.cell_line < self.line => {
-                self.runaways.push_back(self.line);
-                At::Unquoted
+            (CellState::CellStart, b' ') => return None,
+            (CellState::QuoteInQuoted, _) if byte != b' ' && self.cell_line < self.line => {
+                self.runaway_quotes.push_back(self.line);
+                CellState::Unquoted
             }
-            _ => At::Unquoted,
+            _ => CellState::Unquoted,
         };
         Some(byte)
     }
 }
 
-impl<R: Read> Read for Tidy<R> {
+impl<R: Read> Read for CsvNormalizer<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let read = self.text.read(buffer)?;
             let mut kept = 0;
             for index in 0..read {
-                if let Some(byte) = self.pass(buffer[index]) {
+                if let Some(byte) = self.normalize(buffer[index]) {
                     buffer[kept] = byte;
                     kept += 1;
                 }

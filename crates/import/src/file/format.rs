@@ -5,20 +5,20 @@ use encoding_rs::Encoding;
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::{Framing, Input, delimited::Delimited, flatten, workbook::Workbook};
+use super::{Input, JsonFormat, delimited::Delimited, flatten, workbook::Workbook};
 use crate::{
-    Kind, Options,
+    FileKind, Options,
     row::{Row, Stream},
 };
 
 /// The container that a file's first bytes show.
-pub enum Container {
+pub enum FileType {
     Workbook,
-    Json(Framing),
+    Json(JsonFormat),
     Delimited,
 }
 
-impl Container {
+impl FileType {
     pub fn of(input: &Input, options: &Options) -> Result<Self> {
         const ZIP: &[u8] = b"PK\x03\x04";
         const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0";
@@ -28,33 +28,33 @@ impl Container {
         }
         let head = input.head(options.encoding)?;
         ensure!(!head.trim_ascii().is_empty(), "it is empty");
-        Ok(Framing::of(&String::from_utf8_lossy(&head)).map_or(Self::Delimited, Self::Json))
+        Ok(JsonFormat::of(&String::from_utf8_lossy(&head)).map_or(Self::Delimited, Self::Json))
     }
 }
 
 /// All that it takes to read a file's rows, as often as needed.
-pub enum Format {
+pub enum FileFormat {
     Workbook(Workbook),
-    Json(Framing, &'static Encoding),
+    Json(JsonFormat, &'static Encoding),
     Delimited(Delimited),
 }
 
-impl Format {
-    pub fn of(input: &Input, container: Container, options: &Options) -> Result<Self> {
+impl FileFormat {
+    pub fn of(input: &Input, file_type: FileType, options: &Options) -> Result<Self> {
         let encoding = || options.encoding.map_or_else(|| input.encoding(), Ok);
-        Ok(match container {
-            Container::Workbook => Self::Workbook(Workbook::open(input, options)?),
-            Container::Json(framing) => Self::Json(framing, encoding()?),
-            Container::Delimited => Self::Delimited(Delimited::open(input, encoding()?, options)?),
+        Ok(match file_type {
+            FileType::Workbook => Self::Workbook(Workbook::open(input, options)?),
+            FileType::Json(json_format) => Self::Json(json_format, encoding()?),
+            FileType::Delimited => Self::Delimited(Delimited::open(input, encoding()?, options)?),
         })
     }
 
-    pub fn rows(&self, input: &Input, kind: Kind, progress: &ProgressBar) -> Result<Stream<Row>> {
+    pub fn rows(&self, input: &Input, kind: FileKind, progress: &ProgressBar) -> Result<Stream<Row>> {
         match self {
             Self::Workbook(workbook) => workbook.rows(input, progress),
             Self::Delimited(delimited) => delimited.rows(input, progress),
-            Self::Json(framing, encoding) => {
-                let items = framing.items(input.text(Some(encoding), progress)?);
+            Self::Json(json_format, encoding) => {
+                let items = json_format.items(input.text(Some(encoding), progress)?);
                 Ok(Box::new(items.map_ok(move |item| flatten::rows(item, kind)).flatten_ok()))
             }
         }
@@ -70,12 +70,12 @@ impl Format {
     }
 }
 
-impl std::fmt::Display for Format {
+impl std::fmt::Display for FileFormat {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Workbook(workbook) => workbook.fmt(f),
             Self::Delimited(delimited) => delimited.fmt(f),
-            Self::Json(framing, encoding) => write!(f, "{framing} in {}", encoding.name()),
+            Self::Json(json_format, encoding) => write!(f, "{json_format} in {}", encoding.name()),
         }
     }
 }

@@ -18,10 +18,10 @@ use indicatif::ProgressBar;
 pub const HEAD_BYTES: u64 = 1 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
 /// How many lines with other than ASCII the detector is shown.
-const TELLING_LINES: usize = 2000;
+const DETECTION_LINES: usize = 2000;
 
-type Bytes = Box<dyn Read + Send>;
-pub type Text = Box<dyn BufRead + Send>;
+type ByteReader = Box<dyn Read + Send>;
+pub type TextReader = Box<dyn BufRead + Send>;
 
 /// It can be read any number of times.
 pub enum Input {
@@ -42,7 +42,7 @@ impl Read for SpoolReader {
 impl Input {
     /// Opens a path, where `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut pipe: Bytes = if path == "-" {
+        let mut pipe: ByteReader = if path == "-" {
             Box::new(io::stdin())
         } else {
             let file = File::open(path)?;
@@ -78,12 +78,12 @@ impl Input {
         }
     }
 
-    pub fn bytes(&self, progress: &ProgressBar) -> Result<Bytes> {
+    pub fn bytes(&self, progress: &ProgressBar) -> Result<ByteReader> {
         unzipped(Box::new(progress.wrap_read(self.stored()?)))
     }
 
     /// A byte order mark overrides `encoding`. With neither, the bytes are passed on as they are.
-    pub fn text(&self, encoding: Option<&'static Encoding>, progress: &ProgressBar) -> Result<Text> {
+    pub fn text(&self, encoding: Option<&'static Encoding>, progress: &ProgressBar) -> Result<TextReader> {
         Ok(decoded(self.bytes(progress)?, encoding))
     }
 
@@ -93,14 +93,14 @@ impl Input {
             return Ok(marked);
         }
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        for line in bytes.split(b'\n').map_while(Result::ok).filter(|line| !line.is_ascii()).take(TELLING_LINES) {
+        for line in bytes.split(b'\n').map_while(Result::ok).filter(|line| !line.is_ascii()).take(DETECTION_LINES) {
             detector.feed(&line, false);
             detector.feed(b"\n", false);
         }
         Ok(detector.guess(None, Utf8Detection::Allow))
     }
 
-    fn stored(&self) -> Result<Bytes> {
+    fn stored(&self) -> Result<ByteReader> {
         Ok(match self {
             Self::File(path) => Box::new(File::open(path)?),
             Self::Spooled(file) => Box::new(SpoolReader(file.clone(), 0)),
@@ -108,13 +108,13 @@ impl Input {
     }
 }
 
-fn unzipped(stored: Bytes) -> Result<Bytes> {
+fn unzipped(stored: ByteReader) -> Result<ByteReader> {
     let mut stored = BufReader::with_capacity(BUFFER_BYTES, stored);
     let is_gzip = stored.fill_buf()?.starts_with(b"\x1F\x8B");
     Ok(if is_gzip { Box::new(MultiGzDecoder::new(stored)) } else { Box::new(stored) })
 }
 
-fn decoded(bytes: Bytes, encoding: Option<&'static Encoding>) -> Text {
+fn decoded(bytes: ByteReader, encoding: Option<&'static Encoding>) -> TextReader {
     let text = DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).strip_bom(true).build(bytes);
     Box::new(BufReader::with_capacity(BUFFER_BYTES, text))
 }

@@ -6,29 +6,29 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Deserializer, Value};
 
-use super::input::Text;
-use crate::row::{Place, Stream};
+use super::input::TextReader;
+use crate::row::{Location, Stream};
 
 /// How far down the first sound line of JSON Lines may be.
 const TOP_LINES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Framing {
+pub enum JsonFormat {
     /// A value on each line. A broken line costs only itself.
     Lines,
     /// An array, or values that span lines.
     Document,
 }
 
-pub struct Item {
-    pub place: Place,
+pub struct JsonItem {
+    pub location: Location,
     /// The line as written. It is empty for a part of a document.
     pub line: Vec<u8>,
     /// The value, or why the line is none.
     pub value: Result<Value, String>,
 }
 
-impl Framing {
+impl JsonFormat {
     /// None if the text that starts with `head` is not JSON.
     pub fn of(head: &str) -> Option<Self> {
         let head = head.trim_start();
@@ -37,12 +37,12 @@ impl Framing {
         }
         let is_object = |line: &str| line.starts_with('{') && serde_json::from_str::<IgnoredAny>(line).is_ok();
         let opens_object = head.starts_with('{');
-        let sound_so_far = || match IgnoredAny::deserialize(&mut Deserializer::from_str(head)) {
+        let is_valid_so_far = || match IgnoredAny::deserialize(&mut Deserializer::from_str(head)) {
             Ok(_) => true,
             Err(error) => error.is_eof(),
         };
         match head.lines().take(TOP_LINES).position(is_object) {
-            Some(1..) if opens_object && sound_so_far() && head.lines().count() > 2 => Some(Self::Document),
+            Some(1..) if opens_object && is_valid_so_far() && head.lines().count() > 2 => Some(Self::Document),
             Some(_) => Some(Self::Lines),
             // Under a comment or a code fence it is broken JSON, and must not be read as a table.
             None => {
@@ -51,7 +51,7 @@ impl Framing {
         }
     }
 
-    pub fn items(self, text: Text) -> Stream<Item> {
+    pub fn items(self, text: TextReader) -> Stream<JsonItem> {
         match self {
             Self::Lines => Box::new(lines(text)),
             Self::Document => Box::new(document(text)),
@@ -59,7 +59,7 @@ impl Framing {
     }
 }
 
-impl fmt::Display for Framing {
+impl fmt::Display for JsonFormat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Lines => "JSON Lines",
@@ -68,11 +68,11 @@ impl fmt::Display for Framing {
     }
 }
 
-fn lines(text: Text) -> impl Iterator<Item = Result<Item>> {
+fn lines(text: TextReader) -> impl Iterator<Item = Result<JsonItem>> {
     (1..).zip(text.split(b'\n')).filter_map(|(number, line)| match line {
         Err(error) => Some(Err(error).with_context(|| format!("it is damaged or cut short at line {number}"))),
         Ok(line) if line.trim_ascii().is_empty() => None,
-        Ok(line) => Some(Ok(Item { place: Place::Line(number), value: parse_line(&line), line })),
+        Ok(line) => Some(Ok(JsonItem { location: Location::Line(number), value: parse_line(&line), line })),
     })
 }
 
@@ -82,16 +82,16 @@ fn parse_line(line: &[u8]) -> Result<Value, String> {
 }
 
 /// Reads a top-level array an element at a time, so that its size does not matter.
-fn document(mut text: Text) -> impl Iterator<Item = Result<Item>> {
+fn document(mut text: TextReader) -> impl Iterator<Item = Result<JsonItem>> {
     let mut in_array = false;
-    (1..).map(Place::Item).map_while(move |place| {
+    (1..).map(Location::Item).map_while(move |location| {
         let value = next_value(&mut text, &mut in_array)
-            .with_context(|| format!("it is not valid JSON; counting from the start of {place}"));
-        Some(value.transpose()?.map(|value| Item { place, line: Vec::new(), value: Ok(value) }))
+            .with_context(|| format!("it is not valid JSON; counting from the start of {location}"));
+        Some(value.transpose()?.map(|value| JsonItem { location, line: Vec::new(), value: Ok(value) }))
     })
 }
 
-fn next_value(text: &mut Text, in_array: &mut bool) -> Result<Option<Value>> {
+fn next_value(text: &mut TextReader, in_array: &mut bool) -> Result<Option<Value>> {
     loop {
         match (text.fill_buf()?.first(), *in_array) {
             (None, false) => return Ok(None),

@@ -8,6 +8,6 @@ mod json;
 mod table;
 mod workbook;
 
-pub use format::{Container, Format};
+pub use format::{FileFormat, FileType};
 pub use input::Input;
-pub use json::{Framing, Item};
+pub use json::{JsonFormat, JsonItem};

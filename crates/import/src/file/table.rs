@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::{
     Options, cells, columns,
-    row::{Place, Row, SETTINGS_COLUMN},
+    row::{Location, Row, SETTINGS_COLUMN},
 };
 
 /// How far down the header may be.
@@ -17,7 +17,7 @@ pub struct Header {
     /// How many rows are above it.
     pub index: usize,
     /// How much like a header it is.
-    pub merit: usize,
+    pub score: usize,
     pub names: Vec<String>,
 }
 
@@ -28,18 +28,18 @@ impl Header {
         let (usual_width, _) =
             rows().map(|(_, row)| row.len()).counts().into_iter().max_by_key(|&(width, rows)| (rows, width))?;
         let is_data = |cell: &str| cell.len() > 80 || cell.ends_with(['.', '!']) || cells::decimal(cell).is_some();
-        let merit = |row: &[String]| {
+        let score = |row: &[String]| {
             let is_mapped = |name: &str| options.map.iter().any(|(_, column)| columns::same_name(name, column));
             let certain = row.iter().filter(|name| !name.is_empty() && (is_mapped(name) || *name == SETTINGS_COLUMN));
             let data = row.iter().filter(|cell| is_data(cell));
-            let merit = (columns::header_merit(row, options.kind) + 10 * certain.count()) / (1 + data.count());
-            if row.len() == usual_width { merit * 2 } else { merit }
+            let score = (columns::header_score(row, options.kind) + 10 * certain.count()) / (1 + data.count());
+            if row.len() == usual_width { score * 2 } else { score }
         };
         // In a sheet all rows are as wide, and a title fills one cell.
         let is_filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count() >= usual_width.min(2);
-        let (merit, _, Reverse(index)) =
-            rows().map(|(index, row)| (merit(row), is_filled(row), Reverse(index))).max()?;
-        Some(Self { index, merit, names: distinct_names(&top[index]) })
+        let (score, _, Reverse(index)) =
+            rows().map(|(index, row)| (score(row), is_filled(row), Reverse(index))).max()?;
+        Some(Self { index, score, names: distinct_names(&top[index]) })
     }
 }
 
@@ -54,20 +54,20 @@ fn distinct_names(row: &[String]) -> Vec<String> {
 }
 
 /// Names the cells of the rows under a header.
-pub struct Body {
+pub struct RowBuilder {
     names: Vec<Arc<str>>,
     is_rejects: bool,
 }
 
-impl Body {
-    pub fn under(header: &[String]) -> Self {
+impl RowBuilder {
+    pub fn new(header: &[String]) -> Self {
         let is_rejects = header.iter().any(|name| name == SETTINGS_COLUMN);
-        let name = |name: &String| Arc::from(if is_rejects { cells::unguarded(name) } else { name });
+        let name = |name: &String| Arc::from(if is_rejects { cells::unescape_formula(name) } else { name });
         Self { names: header.iter().map(name).collect(), is_rejects }
     }
 
     /// None for an empty row, and for the header again, as in files that were joined end to end.
-    pub fn row(&self, place: Place, mut texts: Vec<String>) -> Option<Row> {
+    pub fn row(&self, location: Location, mut texts: Vec<String>) -> Option<Row> {
         texts.truncate(texts.iter().rposition(|text| !text.is_empty())? + 1);
         let repeats = |(text, name): (&String, &Arc<str>)| text.trim_start_matches('\u{FEFF}') == &**name;
         if texts.len() == self.names.len() && texts.iter().zip(&self.names).all(repeats) {
@@ -80,10 +80,10 @@ impl Body {
             is_totals(&texts).then(|| "it is a row of totals".to_owned())
         };
         if self.is_rejects {
-            texts.iter_mut().for_each(|text| *text = cells::unguarded(text).to_owned());
+            texts.iter_mut().for_each(|text| *text = cells::unescape_formula(text).to_owned());
         }
         let cells = self.names.iter().cloned().zip_longest(texts).map(|pair| pair.or_default()).collect();
-        Some(Row { fault, ..Row::of_cells(place, cells) })
+        Some(Row { fault, ..Row::of_cells(location, cells) })
     }
 }
 

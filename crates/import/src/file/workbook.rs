@@ -13,11 +13,11 @@ use itertools::{Either, Itertools};
 
 use super::{
     Input,
-    table::{Body, Header, TOP_ROWS},
+    table::{Header, RowBuilder, TOP_ROWS},
 };
 use crate::{
     Options,
-    row::{Place, Row, Stream},
+    row::{Location, Row, Stream},
 };
 
 /// An added column with the sheet's name, for workbooks that have a sheet per hotel.
@@ -26,7 +26,7 @@ const SHEET_COLUMN: &str = "sheet";
 pub struct Workbook {
     /// The sheets to read, each with the number of rows above its header.
     sheets: Vec<(String, usize)>,
-    passed_over: Vec<String>,
+    skipped: Vec<String>,
     pub header: Vec<String>,
 }
 
@@ -49,15 +49,15 @@ impl Workbook {
             let top: Vec<_> = texts(book.worksheet_range(&name)?).take(TOP_ROWS).collect();
             tables.extend(Header::find(&top, options).map(|header| (name, header)));
         }
-        let (_, best) = tables.iter().rev().max_by_key(|(_, header)| header.merit).context("it is empty")?;
+        let (_, best) = tables.iter().rev().max_by_key(|(_, header)| header.score).context("it is empty")?;
         let mut header = best.names.clone();
-        let (sheets, passed_over): (Vec<_>, _) = tables.into_iter().partition_map(|(name, table)| {
+        let (sheets, skipped): (Vec<_>, _) = tables.into_iter().partition_map(|(name, table)| {
             if table.names == header { Either::Left((name, table.index)) } else { Either::Right(name) }
         });
         if sheets.len() > 1 {
             header.insert(0, SHEET_COLUMN.to_owned());
         }
-        Ok(Self { sheets, passed_over, header })
+        Ok(Self { sheets, skipped, header })
     }
 
     pub fn rows(&self, input: &Input, progress: &ProgressBar) -> Result<Stream<Row>> {
@@ -67,12 +67,12 @@ impl Workbook {
         for (name, rows_above) in &self.sheets {
             let range = book.worksheet_range(name)?;
             let first_line = range.start().map_or(0, |(row, _)| u64::from(row)) + 1;
-            let (body, name) = (Body::under(&self.header[added_columns..]), Arc::<str>::from(name.as_str()));
+            let (builder, name) = (RowBuilder::new(&self.header[added_columns..]), Arc::<str>::from(name.as_str()));
             sheets.push((first_line..).zip(texts(range)).skip(rows_above + 1).filter_map(move |(line, texts)| {
                 if added_columns == 0 {
-                    return body.row(Place::Line(line), texts);
+                    return builder.row(Location::Line(line), texts);
                 }
-                let mut row = body.row(Place::SheetRow(name.clone(), line), texts)?;
+                let mut row = builder.row(Location::SheetRow(name.clone(), line), texts)?;
                 row.cells.insert(0, (SHEET_COLUMN.into(), name.to_string()));
                 Some(row)
             }));
@@ -84,8 +84,8 @@ impl Workbook {
 impl fmt::Display for Workbook {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a workbook, reading {:?}", self.sheets.iter().map(|(name, _)| name).format(", "))?;
-        if !self.passed_over.is_empty() {
-            write!(f, " and not {:?} (see --sheet)", self.passed_over.iter().format(", "))?;
+        if !self.skipped.is_empty() {
+            write!(f, " and not {:?} (see --sheet)", self.skipped.iter().format(", "))?;
         }
         Ok(())
     }

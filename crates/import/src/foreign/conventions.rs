@@ -9,30 +9,30 @@ use itertools::Itertools;
 use super::Layout;
 use crate::{
     cells::{self, DateOrder, WrittenDate},
-    columns::Field,
-    row::{Place, Row, Stream},
+    columns::ImportField,
+    row::{Location, Row, Stream},
 };
 
 const FIVE_POINT_SITES: [&str; 7] =
     ["tripadvisor", "trip advisor", "google", "yelp", "airbnb", "facebook", "trustpilot"];
 /// With this many ratings and none above 5, a site that we do not know rates out of 5.
-const TELLING_RATINGS: usize = 8;
+const MIN_SOURCE_RATINGS: usize = 8;
 const MAX_SOURCES: usize = 100;
 
 /// Fills in what `layout` leaves open, and answers with the reasons, for the report.
-pub fn settle(layout: &mut Layout, rows: Stream<Row>, site_scale: RatingScale) -> Result<Vec<String>> {
-    let (mut ratings, mut dates) = (Ratings::default(), Dates::default());
+pub fn infer_conventions(layout: &mut Layout, rows: Stream<Row>, site_scale: RatingScale) -> Result<Vec<String>> {
+    let (mut ratings, mut dates) = (RatingStats::default(), DateStats::default());
     for row in rows.filter_ok(|row| row.fault.is_none()) {
         let row = row?;
         if let Some(cells::Rating { given, out_of: None }) = layout.rating(&row) {
-            ratings.add(given, layout.source(&row), &row.place);
+            ratings.add(given, layout.source(&row), &row.location);
         }
-        if let Some(cell) = layout.cell(&row, Field::Date) {
-            dates.add(cell, &row.place);
+        if let Some(cell) = layout.cell(&row, ImportField::Date) {
+            dates.add(cell, &row.location);
         }
     }
     let mut reasons = Vec::new();
-    let named_scale = layout.columns.get(&Field::Rating).and_then(|name| cells::scale_in_name(name));
+    let named_scale = layout.columns.get(&ImportField::Rating).and_then(|name| cells::scale_in_name(name));
     if let Some(scale) = layout.scale.or(named_scale) {
         layout.scale = Some(scale);
         reasons.push(format!("ratings are out of {scale}, as stated"));
@@ -56,33 +56,33 @@ pub fn settle(layout: &mut Layout, rows: Stream<Row>, site_scale: RatingScale) -
 
 /// How many cells are of one kind, and the first of them.
 #[derive(Default)]
-struct Seen {
+struct CellCount {
     count: usize,
     first: String,
 }
 
-impl Seen {
-    fn add(&mut self, value: impl std::fmt::Debug, place: &Place) {
+impl CellCount {
+    fn add(&mut self, value: impl std::fmt::Debug, location: &Location) {
         if self.count == 0 {
-            self.first = format!("{place} has {value:?}");
+            self.first = format!("{location} has {value:?}");
         }
         self.count += 1;
     }
 }
 
 #[derive(Default)]
-struct Ratings {
-    to_five: Seen,
-    to_ten: Seen,
-    to_fifty: Seen,
-    to_hundred: Seen,
+struct RatingStats {
+    to_five: CellCount,
+    to_ten: CellCount,
+    to_fifty: CellCount,
+    to_hundred: CellCount,
     highest: f64,
     /// For each source, how many ratings it has and the highest.
     sources: BTreeMap<String, (usize, f64)>,
 }
 
-impl Ratings {
-    fn add(&mut self, given: f64, source: String, place: &Place) {
+impl RatingStats {
+    fn add(&mut self, given: f64, source: String, location: &Location) {
         let band = match given {
             0.0..=5.0 => &mut self.to_five,
             5.0..=10.0 => &mut self.to_ten,
@@ -90,7 +90,7 @@ impl Ratings {
             50.0..=100.0 => &mut self.to_hundred,
             _ => return,
         };
-        band.add(given, place);
+        band.add(given, location);
         self.highest = self.highest.max(given);
         if !source.is_empty() && (self.sources.len() < MAX_SOURCES || self.sources.contains_key(&source)) {
             let (count, highest) = self.sources.entry(source).or_default();
@@ -124,8 +124,9 @@ impl Ratings {
     }
 
     fn five_point_sources(&self) -> Vec<String> {
-        let is_five_point =
-            |source: &str, count| count >= TELLING_RATINGS || FIVE_POINT_SITES.iter().any(|site| source.contains(site));
+        let is_five_point = |source: &str, count| {
+            count >= MIN_SOURCE_RATINGS || FIVE_POINT_SITES.iter().any(|site| source.contains(site))
+        };
         let sources =
             self.sources.iter().filter(|&(source, &(count, highest))| highest <= 5.0 && is_five_point(source, count));
         sources.map(|(source, _)| source.clone()).collect()
@@ -133,22 +134,22 @@ impl Ratings {
 }
 
 #[derive(Default)]
-struct Dates {
-    day_first: Seen,
-    month_first: Seen,
-    either: Seen,
+struct DateStats {
+    day_first: CellCount,
+    month_first: CellCount,
+    either: CellCount,
     dotted: usize,
 }
 
-impl Dates {
-    fn add(&mut self, cell: &str, place: &Place) {
+impl DateStats {
+    fn add(&mut self, cell: &str, location: &Location) {
         let Some(WrittenDate::Numeric { day_first, month_first }) = cells::date(cell) else { return };
         match (day_first, month_first) {
-            (_, None) => self.day_first.add(cell, place),
-            (None, _) => self.month_first.add(cell, place),
+            (_, None) => self.day_first.add(cell, location),
+            (None, _) => self.month_first.add(cell, location),
             _ if day_first == month_first => {}
             _ => {
-                self.either.add(cell, place);
+                self.either.add(cell, location);
                 self.dotted += usize::from(cell.split(' ').next().is_some_and(|day| day.matches('.').count() >= 2));
             }
         }

@@ -10,19 +10,19 @@ use serde_json::{Map, Value};
 
 use super::Layout;
 use crate::{
-    Entry, Kind, Receipt, cells,
-    columns::{self, Field},
-    entry::{Remark, Subject},
+    FileKind, ParsedRecord, Provenance, cells,
+    columns::{self, ImportField, ImportField::*},
     export::Record,
-    ids::Ids,
+    ids::IdGenerator,
+    parsed::{RecordType, Warning},
     row::{ID_COLUMN, Row, SETTINGS_COLUMN},
 };
 
-pub struct Converter {
+pub struct RowConverter {
     layout: Arc<Layout>,
     /// Whether the city's column reads "Barcelona, Catalonia".
     city_has_region: bool,
-    ids: Ids,
+    ids: IdGenerator,
     /// For each hotel met so far, a bit for each of its details that has been given.
     details_given: HashMap<String, u8>,
     /// The id last made from each hotel name.
@@ -31,54 +31,54 @@ pub struct Converter {
 
 /// A JSON object in the making.
 #[derive(Default)]
-struct Object(Map<String, Value>);
+struct ObjectBuilder(Map<String, Value>);
 
-impl Object {
+impl ObjectBuilder {
     fn set(&mut self, name: &str, value: Option<impl Into<Value>>) {
         self.0.extend(value.map(|value| (name.to_owned(), value.into())));
     }
 }
 
-impl Converter {
+impl RowConverter {
     pub fn new(layout: Arc<Layout>) -> Self {
-        let city_has_region = layout.columns.get(&Field::City).is_some_and(|name| columns::is_location(name));
+        let city_has_region = layout.columns.get(&City).is_some_and(|name| columns::is_location(name));
         let (ids, details_given, ids_by_name) = Default::default();
         Self { layout, city_has_region, ids, details_given, ids_by_name }
     }
 
-    pub fn entries(&mut self, row: Row) -> Result<Vec<Entry>> {
+    pub fn records(&mut self, row: Row) -> Result<Vec<ParsedRecord>> {
         if matches!(&row.cells[..], [(name, _)] if **name == *SETTINGS_COLUMN) {
             return Ok(Vec::new());
         }
         let hotel = self.hotel_id(&row);
-        if self.layout.kind == Kind::Hotels {
+        if self.layout.kind == FileKind::Hotels {
             return Ok(vec![self.hotel(row, hotel.as_deref())]);
         }
         let review = self.review(row, hotel.as_deref())?;
-        let hotel = hotel.filter(|hotel| review.record.is_ok() && self.adds_details(&review.receipt.row, hotel));
-        let hotel = hotel.map(|hotel| self.hotel(review.receipt.row.clone(), Some(&hotel)));
+        let hotel = hotel.filter(|hotel| review.record.is_ok() && self.has_new_details(&review.provenance.row, hotel));
+        let hotel = hotel.map(|hotel| self.hotel(review.provenance.row.clone(), Some(&hotel)));
         Ok(hotel.into_iter().chain([review]).collect())
     }
 
     /// A hotel without an id is known by its name, and by its address or city where the file has one.
     fn hotel_id(&mut self, row: &Row) -> Option<String> {
         let cell = |field| self.layout.cell(row, field);
-        if let Some(id) = cell(Field::Hotel) {
+        if let Some(id) = cell(Hotel) {
             return Some(cells::id(id));
         }
-        let Some(name) = cell(Field::HotelName).filter(|_| !self.layout.one_hotel).map(cells::label) else {
+        let Some(name) = cell(HotelName).filter(|_| !self.layout.one_hotel).map(cells::label) else {
             return self.layout.hotel.clone();
         };
-        let Some(place) = cell(Field::Address).or(cell(Field::City)) else {
+        let Some(location) = cell(Address).or(cell(City)) else {
             return Some(self.ids_by_name.get(&name).cloned().unwrap_or(name));
         };
-        let id = format!("{}-{}", slug(&name), &blake3::hash(slug(place).as_bytes()).to_hex()[..8]);
+        let id = format!("{}-{}", slug(&name), &blake3::hash(slug(location).as_bytes()).to_hex()[..8]);
         self.ids_by_name.insert(name, id.clone());
         Some(id)
     }
 
-    fn adds_details(&mut self, row: &Row, hotel: &str) -> bool {
-        let details = Field::HOTEL_DETAILS
+    fn has_new_details(&mut self, row: &Row, hotel: &str) -> bool {
+        let details = ImportField::HOTEL_DETAILS
             .iter()
             .fold(0, |bits, &field| bits << 1 | u8::from(self.layout.cell(row, field).is_some()));
         match self.details_given.get_mut(hotel) {
@@ -87,74 +87,73 @@ impl Converter {
         }
     }
 
-    fn hotel(&self, row: Row, id: Option<&str>) -> Entry {
+    fn hotel(&self, row: Row, id: Option<&str>) -> ParsedRecord {
         let cell = |field| self.layout.cell(&row, field);
-        let mut remarks = Vec::new();
-        let mut hotel = Object::default();
+        let mut warnings = Vec::new();
+        let mut hotel = ObjectBuilder::default();
         hotel.set("id", id);
-        hotel.set("name", cell(Field::HotelName).map(cells::label));
-        let city =
-            cell(Field::City).and_then(|city| if self.city_has_region { city.split(',').next() } else { Some(city) });
+        hotel.set("name", cell(HotelName).map(cells::label));
+        let city = cell(City).and_then(|city| if self.city_has_region { city.split(',').next() } else { Some(city) });
         hotel.set("city", city.map(cells::label));
-        if let Some(price) = cell(Field::Price) {
+        if let Some(price) = cell(Price) {
             let price = cells::amount(price).filter(|&price| price > 0.0);
-            remarks.extend(price.is_none().then_some(Remark::UnreadablePrice));
+            warnings.extend(price.is_none().then_some(Warning::UnreadablePrice));
             hotel.set("price", price);
         }
-        if cell(Field::Lat).or(cell(Field::Lon)).is_some() {
-            let degrees = |field, most: f64| cells::decimal(cell(field)?).filter(|degrees| degrees.abs() <= most);
-            let position = degrees(Field::Lat, 90.0).zip(degrees(Field::Lon, 180.0)).filter(|&at| at != (0.0, 0.0));
-            remarks.extend(position.is_none().then_some(Remark::UnreadablePosition));
+        if cell(Lat).or(cell(Lon)).is_some() {
+            let degrees = |field, max: f64| cells::decimal(cell(field)?).filter(|degrees| degrees.abs() <= max);
+            let position = degrees(Lat, 90.0).zip(degrees(Lon, 180.0)).filter(|&at| at != (0.0, 0.0));
+            warnings.extend(position.is_none().then_some(Warning::UnreadablePosition));
             hotel.set("lat", position.map(|(lat, _)| lat));
             hotel.set("lon", position.map(|(_, lon)| lon));
         }
-        hotel.set("tags", cell(Field::Tags).map(cells::list));
-        hotel.set("active", cell(Field::Active).map(flag));
-        hotel.set("updated_at", cell(Field::UpdatedAt).filter(|_| self.layout.kind == Kind::Hotels));
-        let record = sound(&row).and_then(|()| HotelPatch::parse(Fields(&hotel.0))).map(|mut patch| {
+        hotel.set("tags", cell(Tags).map(cells::list));
+        hotel.set("active", cell(Active).map(flag));
+        hotel.set("updated_at", cell(UpdatedAt).filter(|_| self.layout.kind == FileKind::Hotels));
+        let record = check_row(&row).and_then(|()| HotelPatch::parse(Fields(&hotel.0))).map(|mut patch| {
             patch.default_city.clone_from(&self.layout.city);
             Record::Hotel(patch)
         });
-        Entry { record, receipt: Receipt { remarks, ..Receipt::new(Subject::Hotel, row) } }
+        ParsedRecord { record, provenance: Provenance { warnings, ..Provenance::new(RecordType::Hotel, row) } }
     }
 
-    fn review(&mut self, row: Row, hotel: Option<&str>) -> Result<Entry> {
-        let mut remarks = Vec::new();
-        let mut post = sound(&row).and_then(|()| self.post(&row, hotel, &mut remarks));
-        let mut receipt = Receipt { remarks, ..Receipt::new(Subject::Review, row) };
-        let row = &receipt.row;
-        if self.layout.cell(row, Field::Id).is_none() {
-            receipt.made_id = Some(self.ids.assign(post.as_mut().ok(), row.cell(ID_COLUMN), row, hotel)?);
+    fn review(&mut self, row: Row, hotel: Option<&str>) -> Result<ParsedRecord> {
+        let mut warnings = Vec::new();
+        let mut post = check_row(&row).and_then(|()| self.post(&row, hotel, &mut warnings));
+        let mut provenance = Provenance { warnings, ..Provenance::new(RecordType::Review, row) };
+        let row = &provenance.row;
+        if self.layout.cell(row, Id).is_none() {
+            provenance.derived_id = Some(self.ids.assign(post.as_mut().ok(), row.cell(ID_COLUMN), row, hotel)?);
         }
-        Ok(Entry { record: post.map(Record::Review), receipt })
+        Ok(ParsedRecord { record: post.map(Record::Review), provenance })
     }
 
-    fn post(&self, row: &Row, hotel: Option<&str>, remarks: &mut Vec<Remark>) -> Result<ReviewPost, Invalid> {
+    fn post(&self, row: &Row, hotel: Option<&str>, warnings: &mut Vec<Warning>) -> Result<ReviewPost, Invalid> {
         let cell = |field| self.layout.cell(row, field);
-        let mut review = Object::default();
+        let mut review = ObjectBuilder::default();
         let prefix = self.layout.id_prefix.as_deref().unwrap_or_default();
-        review.set("id", cell(Field::Id).map(|id| format!("{prefix}{}", cells::id(id))));
+        review.set("id", cell(Id).map(|id| format!("{prefix}{}", cells::id(id))));
         review.set("hotel", hotel);
-        review.set("user", cell(Field::User).filter(|user| !cells::is_anonymous(user)).map(cells::id));
+        review.set("user", cell(User).filter(|user| !cells::is_anonymous(user)).map(cells::id));
         let (rating, scale) = self.rating(row)?.unzip();
         review.set("rating", rating);
         review.set("scale", scale);
-        if let Some(date) = cell(Field::Date) {
+        if let Some(date) = cell(Date) {
             let date = cells::date(date).and_then(|date| date.read(self.layout.date_order));
-            remarks.extend(date.is_none().then_some(Remark::UnreadableDate));
+            warnings.extend(date.is_none().then_some(Warning::UnreadableDate));
             review.set("date", date.map(|date| date.to_string()));
         }
-        for field in Field::WORDS {
+        for field in ImportField::TEXTS {
             review.set(&field.to_string(), cell(field).and_then(cells::prose));
         }
-        review.set("lang", cell(Field::Lang).and_then(cells::language));
-        review.set("hidden", cell(Field::Hidden).map(flag));
-        review.set("updated_at", cell(Field::UpdatedAt));
+        review.set("lang", cell(Lang).and_then(cells::language));
+        review.set("hidden", cell(Hidden).map(flag));
+        review.set("updated_at", cell(UpdatedAt));
         let mut input = ReviewInput::parse(Fields(&review.0), RatingScale::FIVE)?;
-        remarks.extend(input.has_zero_stars().then_some(Remark::ZeroStars));
+        warnings.extend(input.has_zero_stars().then_some(Warning::ZeroStars));
         if input.id.is_none() {
             // The rating as written and the name as shown, so that another --scale or --map user keeps the id.
-            let author = cell(Field::Author).filter(|name| !cells::is_anonymous(name));
+            let author = cell(Author).filter(|name| !cells::is_anonymous(name));
             let author = author.map(|name| GuestId::from(cells::label(name).as_str()));
             input.id = Some(input.content_id_with(author.as_ref().or(input.guest.as_ref()), input.rating));
         }
@@ -165,20 +164,19 @@ impl Converter {
     /// The rating as given, and its scale.
     fn rating(&self, row: &Row) -> Result<Option<(f64, f64)>, Invalid> {
         let layout = &self.layout;
-        if layout.cell(row, Field::Rating).is_none() {
+        if layout.cell(row, Rating).is_none() {
             return Ok(None);
         }
         let rating = layout.rating(row);
         let of_file = || layout.scale.filter(|_| !layout.five_point_sources.contains(&layout.source(row)));
         let scale = rating.and_then(|rating| rating.out_of).or_else(of_file).unwrap_or(5.0);
         let rating = rating.filter(|rating| (0.0..=scale).contains(&rating.given));
-        let problem =
-            || format!("the rating in {:?} must be a number from 0 to {scale}", layout.columns[&Field::Rating]);
+        let problem = || format!("the rating in {:?} must be a number from 0 to {scale}", layout.columns[&Rating]);
         rating.map(|rating| Some((rating.given, scale))).ok_or_else(|| Invalid(problem()))
     }
 }
 
-fn sound(row: &Row) -> Result<(), Invalid> {
+fn check_row(row: &Row) -> Result<(), Invalid> {
     row.fault.clone().map_or(Ok(()), |fault| Err(Invalid(fault)))
 }
 

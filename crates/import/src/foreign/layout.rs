@@ -8,19 +8,19 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     mapping::{self, Mapping},
-    survey::Survey,
+    sample::FileSample,
 };
 use crate::{
-    Kind, Options,
+    FileKind, Options,
     cells::{self, DateOrder},
-    columns::Field,
+    columns::ImportField,
     row::Row,
 };
 
 /// A rejects file carries it, so that the mended rows are read as their neighbours were.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Layout {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub columns: Mapping,
     /// The hotel of the rows that name none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -43,14 +43,14 @@ pub struct Layout {
 
 impl Layout {
     /// The scale and the date order are set only if the options or a rejects file state them.
-    pub fn of(survey: &Survey, options: &Options) -> Result<Self> {
+    pub fn of(sample: &FileSample, options: &Options) -> Result<Self> {
         let kind = options.kind;
         let mut stated = BTreeMap::new();
         for (field, column) in &options.map {
-            let field = if (kind, *field) == (Kind::Hotels, Field::Id) { Field::Hotel } else { *field };
-            stated.insert(field, (!column.is_empty()).then(|| mapping::find(survey, column)).transpose()?);
+            let field = if (kind, *field) == (FileKind::Hotels, ImportField::Id) { ImportField::Hotel } else { *field };
+            stated.insert(field, (!column.is_empty()).then(|| mapping::find(sample, column)).transpose()?);
         }
-        let mut layout = match &survey.settings {
+        let mut layout = match &sample.settings {
             Some(settings) => {
                 let mut layout: Self = serde_json::from_str(settings).context("its import_settings were changed")?;
                 for (field, column) in stated {
@@ -59,7 +59,7 @@ impl Layout {
                 }
                 layout
             }
-            None => Self { kind, columns: mapping::choose(survey, stated, options)?, ..Self::default() },
+            None => Self { kind, columns: mapping::choose(sample, stated, options)?, ..Self::default() },
         };
         layout.hotel = options.hotel.clone().or(layout.hotel);
         layout.city = options.city.clone().or(layout.city);
@@ -68,60 +68,60 @@ impl Layout {
         if let Some(scale) = options.scale {
             (layout.scale, layout.five_point_sources) = (Some(scale.best()), Vec::new());
         }
-        if options.hotel.is_some() && survey.settings.is_none() {
-            layout.rename_only_hotel(survey);
+        if options.hotel.is_some() && sample.settings.is_none() {
+            layout.rename_only_hotel(sample);
         }
-        layout.check(survey)?;
+        layout.check(sample)?;
         Ok(layout)
     }
 
     /// In a file that is all of one hotel, `--hotel` replaces the other site's id for it.
-    fn rename_only_hotel(&mut self, survey: &Survey) {
-        let key = self.columns.get(&Field::Hotel).or(self.columns.get(&Field::HotelName));
-        let key = survey.columns.iter().find(|column| Some(&*column.name) == key.map(String::as_str));
-        if key.is_some_and(|key| key.filled == survey.rows && key.is_constant) {
-            self.columns.remove(&Field::Hotel);
+    fn rename_only_hotel(&mut self, sample: &FileSample) {
+        let key = self.columns.get(&ImportField::Hotel).or(self.columns.get(&ImportField::HotelName));
+        let key = sample.columns.iter().find(|column| Some(&*column.name) == key.map(String::as_str));
+        if key.is_some_and(|key| key.filled == sample.rows && key.is_constant) {
+            self.columns.remove(&ImportField::Hotel);
             self.one_hotel = true;
         }
     }
 
-    fn check(&self, survey: &Survey) -> Result<()> {
-        let columns = survey.columns.iter().map(|column| format!("{:.60?}", column.name)).take(60).join(", ");
-        ensure!(!survey.columns.is_empty(), "it holds no records");
+    fn check(&self, sample: &FileSample) -> Result<()> {
+        let columns = sample.columns.iter().map(|column| format!("{:.60?}", column.name)).take(60).join(", ");
+        ensure!(!sample.columns.is_empty(), "it holds no records");
         ensure!(
-            self.kind == Kind::Hotels || self.has(&Field::CONTENT),
+            self.kind == FileKind::Hotels || self.has(&ImportField::CONTENT),
             "no column looks like a review's text or rating. Name one with --map text=COLUMN or --map rating=COLUMN, \
              pass a list of hotels as --hotels FILE, or correct --separator. Its columns are {columns}"
         );
         let advice = match self.kind {
-            Kind::Reviews => "Pass --hotel ID if all its reviews are of one hotel, or else",
-            Kind::Hotels => "Import it on its own, and pass",
+            FileKind::Reviews => "Pass --hotel ID if all its reviews are of one hotel, or else",
+            FileKind::Hotels => "Import it on its own, and pass",
         };
         ensure!(
-            self.has(&[Field::Hotel, Field::HotelName]) || self.hotel.is_some() || survey.rows == 0,
+            self.has(&[ImportField::Hotel, ImportField::HotelName]) || self.hotel.is_some() || sample.rows == 0,
             "no column names the hotel. {advice} --map hotel=COLUMN or --map hotel_name=COLUMN. Its columns are {columns}"
         );
         Ok(())
     }
 
     /// Whether any of `fields` has a column.
-    pub fn has(&self, fields: &[Field]) -> bool {
+    pub fn has(&self, fields: &[ImportField]) -> bool {
         fields.iter().any(|field| self.columns.contains_key(field))
     }
 
     /// A field's text in a row, unless it is empty or a placeholder.
-    pub fn cell<'a>(&self, row: &'a Row, field: Field) -> Option<&'a str> {
+    pub fn cell<'a>(&self, row: &'a Row, field: ImportField) -> Option<&'a str> {
         row.cell(self.columns.get(&field)?).filter(|cell| !cells::is_missing(cell))
     }
 
     /// The rating, with its scale if the cell or the row states one.
     pub fn rating(&self, row: &Row) -> Option<cells::Rating> {
-        let rating = cells::rating(self.cell(row, Field::Rating)?)?;
-        let out_of = rating.out_of.or_else(|| cells::decimal(self.cell(row, Field::Scale)?));
+        let rating = cells::rating(self.cell(row, ImportField::Rating)?)?;
+        let out_of = rating.out_of.or_else(|| cells::decimal(self.cell(row, ImportField::Scale)?));
         Some(cells::Rating { out_of, ..rating })
     }
 
     pub fn source(&self, row: &Row) -> String {
-        self.cell(row, Field::Source).map(cells::fold).unwrap_or_default()
+        self.cell(row, ImportField::Source).map(cells::fold).unwrap_or_default()
     }
 }

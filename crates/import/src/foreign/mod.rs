@@ -4,9 +4,9 @@ mod conventions;
 mod convert;
 mod layout;
 mod mapping;
-mod survey;
+mod sample;
 
-pub use conventions::settle;
-pub use convert::Converter;
+pub use conventions::infer_conventions;
+pub use convert::RowConverter;
 pub use layout::Layout;
-pub use survey::Survey;
+pub use sample::FileSample;

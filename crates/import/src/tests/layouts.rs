@@ -151,7 +151,7 @@ fn a_list_of_hotels_can_be_a_table() {
     let table = "ID;Name;Town;Price per night;Lat;Long;Tags;Active\n7;Seaview;Porto;1.250,50 €;41,1;-8,6;pets|pool;no";
     let hotel = json!({"id": "7", "name": "Seaview", "city": "Porto", "price": 1250.5, "lat": 41.1, "lon": -8.6,
         "tags": ["pets", "pool"], "active": false});
-    assert_eq!(try_read(Kind::Hotels, table, "").unwrap().hotels, [hotel]);
+    assert_eq!(try_read(FileKind::Hotels, table, "").unwrap().hotels, [hotel]);
 }
 
 #[test]

@@ -10,16 +10,16 @@ use clap::Parser;
 use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
-use crate::{Change, Kind, Options, Rejects, Report, Source, export::Record};
+use crate::{FileKind, ImportReport, Options, RecordStatus, RejectsWriter, SourceFile, export::Record};
 
 #[derive(Parser)]
-struct Flags {
+struct TestFlags {
     #[command(flatten)]
     options: Options,
 }
 
 #[derive(Debug, Default)]
-struct Read {
+struct Imported {
     /// Each without its id, and without `hidden` unless it is.
     reviews: Vec<Value>,
     ids: Vec<String>,
@@ -28,23 +28,23 @@ struct Read {
     rejects: String,
 }
 
-impl Read {
+impl Imported {
     fn each(&self, field: &str) -> Value {
         self.reviews.iter().map(|review| review[field].clone()).collect()
     }
 }
 
-fn try_read(kind: Kind, content: impl AsRef<[u8]>, flags: &str) -> anyhow::Result<Read> {
+fn try_read(kind: FileKind, content: impl AsRef<[u8]>, flags: &str) -> anyhow::Result<Imported> {
     let folder = tempfile::tempdir()?;
     let (path, rejects) = (folder.path().join("file"), folder.path().join("rejects"));
     std::fs::write(&path, content)?;
-    let options = Flags::try_parse_from(["import"].into_iter().chain(flags.split_whitespace()))?.options;
-    let source = Source::open(&path, &Options { kind, ..options }, RatingScale::FIVE)?;
-    let mut report = Report::new(&source, Some(Rejects::at(&rejects, &source, 0)));
-    let mut read = Read::default();
-    for entry in source.entries(&ProgressBar::hidden()) {
-        let entry = entry?;
-        match entry.record {
+    let options = TestFlags::try_parse_from(["import"].into_iter().chain(flags.split_whitespace()))?.options;
+    let source = SourceFile::open(&path, &Options { kind, ..options }, RatingScale::FIVE)?;
+    let mut report = ImportReport::new(&source, Some(RejectsWriter::at(&rejects, &source, 0)));
+    let mut read = Imported::default();
+    for parsed in source.records(&ProgressBar::hidden()) {
+        let parsed = parsed?;
+        match parsed.record {
             Ok(Record::Review(post)) => {
                 read.ids.push(post.review.id.to_string());
                 let mut review = json!(post.review);
@@ -58,25 +58,25 @@ fn try_read(kind: Kind, content: impl AsRef<[u8]>, flags: &str) -> anyhow::Resul
             }
             Ok(other) => panic!("unexpected {other:?}"),
             Err(invalid) => {
-                report.reject(&entry.receipt, &invalid.0);
+                report.reject(&parsed.provenance, &invalid.0);
                 continue;
             }
         }
-        report.accept(&entry.receipt, Change::Valid);
+        report.accept(&parsed.provenance, RecordStatus::Valid);
     }
     report.finish();
     let rejects = std::fs::read_to_string(rejects).unwrap_or_default();
-    Ok(Read { report: format!("{source}{report}"), rejects, ..read })
+    Ok(Imported { report: format!("{source}{report}"), rejects, ..read })
 }
 
 #[track_caller]
-fn read(content: impl AsRef<[u8]>, flags: &str) -> Read {
-    try_read(Kind::Reviews, content, flags).unwrap()
+fn read(content: impl AsRef<[u8]>, flags: &str) -> Imported {
+    try_read(FileKind::Reviews, content, flags).unwrap()
 }
 
 #[track_caller]
 fn refusal(content: impl AsRef<[u8]>, flags: &str) -> String {
-    format!("{:#}", try_read(Kind::Reviews, content, flags).unwrap_err())
+    format!("{:#}", try_read(FileKind::Reviews, content, flags).unwrap_err())
 }
 
 #[track_caller]

@@ -16,7 +16,7 @@ const VALUE_CHARS: usize = 200;
 const MAX_COLUMNS: usize = 2000;
 
 #[derive(Default)]
-pub struct Survey {
+pub struct FileSample {
     pub columns: Vec<Column>,
     pub rows: usize,
     /// What a rejects file says about how to read it.
@@ -37,21 +37,21 @@ pub struct Column {
 
 /// How a column's values fall among groups of rows, such as the hotels.
 #[derive(Clone, Copy, Debug)]
-pub struct Spread {
+pub struct GroupStats {
     pub rows: usize,
     pub groups: usize,
     /// The number of distinct values, counted group by group.
     pub values: usize,
 }
 
-impl Spread {
+impl GroupStats {
     /// Whether each group has one value, but for a few slips.
-    pub fn is_steady(self) -> bool {
+    pub fn is_constant(self) -> bool {
         (self.values - self.groups) * 10 <= self.groups
     }
 
     /// Whether the groups have no more than two values each, on average.
-    pub fn is_nearly_steady(self) -> bool {
+    pub fn is_nearly_constant(self) -> bool {
         self.values <= self.groups * 2
     }
 
@@ -60,33 +60,33 @@ impl Spread {
     }
 }
 
-impl Survey {
+impl FileSample {
     pub fn of(header: &[String], rows: Stream<Row>) -> Result<Self> {
-        let mut survey =
+        let mut sample =
             Self { columns: header.iter().map(|name| Column::new(name.as_str().into())).collect(), ..Self::default() };
-        let mut indices: HashMap<_, _> = survey.columns.iter().map(|column| column.name.clone()).zip(0..).collect();
+        let mut indices: HashMap<_, _> = sample.columns.iter().map(|column| column.name.clone()).zip(0..).collect();
         for row in rows {
             let row = row?;
-            if survey.settings.is_none() {
-                survey.settings = row.cell(SETTINGS_COLUMN).map(str::to_owned);
+            if sample.settings.is_none() {
+                sample.settings = row.cell(SETTINGS_COLUMN).map(str::to_owned);
             }
             if row.fault.is_some() {
                 continue;
             }
             for (name, text) in &row.cells {
                 let index = *indices.entry(name.clone()).or_insert_with(|| {
-                    survey.columns.push(Column::new(name.clone()));
-                    survey.columns.len() - 1
+                    sample.columns.push(Column::new(name.clone()));
+                    sample.columns.len() - 1
                 });
-                survey.columns[index].add(survey.rows, text);
+                sample.columns[index].add(sample.rows, text);
             }
             ensure!(
-                survey.columns.len() <= MAX_COLUMNS,
+                sample.columns.len() <= MAX_COLUMNS,
                 "it has over {MAX_COLUMNS} different columns or keys; put its records in a list"
             );
-            survey.rows += 1;
+            sample.rows += 1;
         }
-        Ok(survey)
+        Ok(sample)
     }
 }
 
@@ -120,11 +120,11 @@ impl Column {
     }
 
     /// The spread over the groups that `key` makes. With no key, the file is one group. A row that lacks it is in none.
-    pub fn spread(&self, key: Option<&Self>) -> Spread {
+    pub fn grouped_by(&self, key: Option<&Self>) -> GroupStats {
         let group = |row: usize| key.map_or(Some(0), |key| *key.hashes.get(row)?);
         let pairs: Vec<_> =
             self.hashes.iter().enumerate().filter_map(|(row, hash)| Some((group(row)?, (*hash)?))).collect();
-        Spread {
+        GroupStats {
             rows: pairs.len(),
             groups: pairs.iter().map(|(group, _)| group).collect::<HashSet<_>>().len(),
             values: pairs.iter().collect::<HashSet<_>>().len(),

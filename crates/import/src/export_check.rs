@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use betterstay_core::record::{Fields, placeholder::shows_zero_is_a_rating};
 use serde_json::Value;
 
-use crate::{export::EXPORT_FORMAT, file::Item, row::Stream};
+use crate::{export::EXPORT_FORMAT, file::JsonItem, row::Stream};
 
 const CUT_SHORT: &str = "it is an export that was cut short, and so lacks reviews or the record of what was deleted";
 const ADVICE: &str =
@@ -18,14 +18,14 @@ pub fn starts_export(first: &Value) -> bool {
 /// What holds for all the records of an export. They were stored once, and so are not refused for being empty or from
 /// the future.
 #[derive(Clone, Copy)]
-pub struct Export {
+pub struct ExportInfo {
     pub is_version_one: bool,
     pub zero_is_unrated: bool,
 }
 
-impl Export {
+impl ExportInfo {
     /// `first` is its first value. One of version 1 is read through, to tell what a rating of 0 means in it.
-    pub fn of(first: &Value, items: Stream<Item>) -> Self {
+    pub fn of(first: &Value, items: Stream<JsonItem>) -> Self {
         let format = number(first, "format");
         let shows_real_zero = |review: Value| {
             // Version 1 wrote no other scale, so that is a later export that has lost its first line.
@@ -49,17 +49,17 @@ fn line_type(value: &Value) -> Option<&str> {
 }
 
 /// The items between those lines. It ends with an error if any is missing.
-pub fn unframed(items: Stream<Item>) -> Stream<Item> {
-    let mut frame = Frame::default();
+pub fn checked_items(items: Stream<JsonItem>) -> Stream<JsonItem> {
+    let mut checker = ExportChecker::default();
     let items = items.map(Some).chain([None]);
     Box::new(items.filter_map(move |item| match item {
-        Some(item) => item.and_then(|item| frame.read(item)).transpose(),
-        None => frame.finish().err().map(Err),
+        Some(item) => item.and_then(|item| checker.read(item)).transpose(),
+        None => checker.finish().err().map(Err),
     }))
 }
 
 #[derive(Default)]
-struct Frame {
+struct ExportChecker {
     /// Records since a first line that no last line has yet matched.
     open: Option<u64>,
     /// Known once the first item is.
@@ -67,8 +67,8 @@ struct Frame {
     last_is_broken: bool,
 }
 
-impl Frame {
-    fn read(&mut self, item: Item) -> Result<Option<Item>> {
+impl ExportChecker {
+    fn read(&mut self, item: JsonItem) -> Result<Option<JsonItem>> {
         let value = item.value.as_ref().unwrap_or(&Value::Null);
         self.is_export.get_or_insert_with(|| starts_export(value));
         self.last_is_broken = item.value.is_err();

@@ -8,10 +8,10 @@ use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
 use crate::{
-    Kind, Receipt, cells,
-    columns::{self, Field},
-    entry::Remark,
+    FileKind, Provenance, cells,
+    columns::{self, ImportField},
     ids,
+    parsed::Warning,
     row::ID_COLUMN,
 };
 
@@ -21,7 +21,7 @@ const DISTINCTIVE_BYTES: usize = 40;
 const MIN_SHORT_TEXTS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Recipe {
+enum IdScheme {
     /// However this import reads the row.
     Current,
     Foreign,
@@ -31,24 +31,24 @@ enum Recipe {
 }
 
 /// The likeliest first.
-const RECIPES: [Recipe; 10] = {
-    use Recipe::*;
+const SCHEMES: [IdScheme; 10] = {
+    use IdScheme::*;
     [Current, Foreign, Own(5), OwnAtSiteScale, Own(10), Own(100), Own(20), Own(6), Own(7), Own(4)]
 };
 
-/// A row's id under each of `RECIPES`.
-pub struct Candidates {
+/// A row's id under each of `SCHEMES`.
+pub struct CandidateIds {
     current: ReviewId,
-    ids: [Option<ReviewId>; RECIPES.len()],
+    ids: [Option<ReviewId>; SCHEMES.len()],
     is_distinctive: bool,
-    has_words: bool,
+    has_text: bool,
 }
 
-impl Candidates {
+impl CandidateIds {
     /// None for a row whose id does not depend on the reading.
-    pub fn of(receipt: &Receipt, review: &Review, site_scale: RatingScale) -> Option<Self> {
-        let object = receipt.row.object.as_ref().filter(|object| !object.contains_key(ID_COLUMN))?;
-        let count = ids::count_in(receipt.made_id.as_ref()?);
+    pub fn of(provenance: &Provenance, review: &Review, site_scale: RatingScale) -> Option<Self> {
+        let object = provenance.row.object.as_ref().filter(|object| !object.contains_key(ID_COLUMN))?;
+        let suffix = ids::repeat_suffix(provenance.derived_id.as_ref()?);
         let mut input = ReviewInput::parse(Fields(object), RatingScale::WIDEST).ok()?;
         input.hotel = review.hotel.clone();
         let stated = Fields(object).get("scale").map(|_| input.scale);
@@ -57,17 +57,17 @@ impl Candidates {
             let rating = input.rating.map(|rating| scale.out_of_five(rating));
             (input.rating <= Some(scale.best())).then(|| input.content_id_with(input.guest.as_ref(), rating))
         };
-        let ids = RECIPES.map(|recipe| {
-            let id = match recipe {
-                Recipe::Current => return Some(review.id.clone()),
-                Recipe::Foreign => foreign_id(object, input.clone()),
-                Recipe::OwnAtSiteScale => own(site_scale)?,
-                Recipe::Own(scale) => own(RatingScale::new(scale.into()).ok()?)?,
+        let ids = SCHEMES.map(|scheme| {
+            let id = match scheme {
+                IdScheme::Current => return Some(review.id.clone()),
+                IdScheme::Foreign => foreign_id(object, input.clone()),
+                IdScheme::OwnAtSiteScale => own(site_scale)?,
+                IdScheme::Own(scale) => own(RatingScale::new(scale.into()).ok()?)?,
             };
-            Some(format!("{id}{count}").as_str().into())
+            Some(format!("{id}{suffix}").as_str().into())
         });
-        let has_words = !review.text.is_blank();
-        Some(Self { current: review.id.clone(), ids, is_distinctive: is_distinctive(review), has_words })
+        let has_text = !review.text.is_blank();
+        Some(Self { current: review.id.clone(), ids, is_distinctive: is_distinctive(review), has_text })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &ReviewId> {
@@ -86,8 +86,9 @@ fn foreign_id(object: &Map<String, Value>, mut input: ReviewInput) -> ReviewId {
         let text = input.text.field_mut(field);
         *text = cells::prose(text.trim()).unwrap_or_default();
     }
-    let is_author =
-        |key: &str| !ReviewInput::FIELDS.contains(&key) && columns::may_be(key, Kind::Reviews, &[Field::Author]);
+    let is_author = |key: &str| {
+        !ReviewInput::FIELDS.contains(&key) && columns::may_be(key, FileKind::Reviews, &[ImportField::Author])
+    };
     let is_named = |name: &&str| !cells::is_missing(name) && !cells::is_anonymous(name);
     let author = object.iter().find(|(key, _)| is_author(key)).and_then(|(_, name)| name.as_str());
     let author = author.map(str::trim).filter(is_named).map(cells::label);
@@ -99,71 +100,71 @@ fn foreign_id(object: &Map<String, Value>, mut input: ReviewInput) -> ReviewId {
 #[derive(Default)]
 pub struct KnownIds {
     /// The ids of distinctive rows that it knows as they are. No other row may take one.
-    settled: HashSet<ReviewId>,
+    unchanged: HashSet<ReviewId>,
     /// For each distinctive row that it knows under another recipe, that recipe's place and id.
     renamed: HashMap<ReviewId, (usize, ReviewId)>,
     /// The other rows can only go by what holds for the file as a whole.
-    plain_rows: usize,
-    known_plain_rows: [KnownRows; RECIPES.len()],
+    short_rows: usize,
+    known_short_rows: [KnownRows; SCHEMES.len()],
     /// The place of their recipe, if it is not the current one.
-    recipe: Option<usize>,
+    scheme: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct KnownRows {
     all: usize,
     /// Counting identical rows once.
-    different: usize,
-    different_with_words: usize,
+    distinct: usize,
+    distinct_with_text: usize,
 }
 
 impl KnownIds {
-    pub fn add_settled(&mut self, ids: HashSet<ReviewId>) {
-        self.settled.extend(ids);
+    pub fn add_unchanged(&mut self, ids: HashSet<ReviewId>) {
+        self.unchanged.extend(ids);
     }
 
     /// `known` holds those of the row's ids that are stored or were deleted.
-    pub fn add(&mut self, row: &Candidates, known: &HashSet<ReviewId>) {
-        let ids = row.ids.iter().enumerate().filter_map(|(recipe, id)| Some((recipe, id.as_ref()?)));
+    pub fn add(&mut self, row: &CandidateIds, known: &HashSet<ReviewId>) {
+        let ids = row.ids.iter().enumerate().filter_map(|(scheme, id)| Some((scheme, id.as_ref()?)));
         let mut ids = ids.filter(|(_, id)| known.contains(*id));
         if row.is_distinctive {
-            return self.renamed.extend(ids.next().map(|(recipe, id)| (row.current.clone(), (recipe, id.clone()))));
+            return self.renamed.extend(ids.next().map(|(scheme, id)| (row.current.clone(), (scheme, id.clone()))));
         }
-        self.plain_rows += 1;
-        for (recipe, id) in ids {
-            let (rows, is_first) = (&mut self.known_plain_rows[recipe], ids::count_in(id).is_empty());
+        self.short_rows += 1;
+        for (scheme, id) in ids {
+            let (rows, is_first) = (&mut self.known_short_rows[scheme], ids::repeat_suffix(id).is_empty());
             rows.all += 1;
-            rows.different += usize::from(is_first);
-            rows.different_with_words += usize::from(is_first && row.has_words);
+            rows.distinct += usize::from(is_first);
+            rows.distinct_with_text += usize::from(is_first && row.has_text);
         }
     }
 
     /// Decides, once every row has been added.
     pub fn decide(&mut self) {
-        self.renamed.retain(|_, (_, id)| !self.settled.contains(id));
-        self.settled = HashSet::default();
-        let confirmed: HashSet<usize> = self.renamed.values().map(|&(recipe, _)| recipe).collect();
-        let known = |recipe: usize| self.known_plain_rows[recipe];
-        let is_believed = |&recipe: &usize| {
+        self.renamed.retain(|_, (_, id)| !self.unchanged.contains(id));
+        self.unchanged = HashSet::default();
+        let confirmed: HashSet<usize> = self.renamed.values().map(|&(scheme, _)| scheme).collect();
+        let known = |scheme: usize| self.known_short_rows[scheme];
+        let is_plausible = |&scheme: &usize| {
             // Under these the rows are identical as written. The others guess that a stored 2 was once a 4.
-            let is_as_written = [Recipe::Foreign, Recipe::Own(5)].contains(&RECIPES[recipe]);
-            let KnownRows { all, different, different_with_words } = known(recipe);
-            let is_no_chance = (all == self.plain_rows && different > 1) || different_with_words >= MIN_SHORT_TEXTS;
-            all > known(0).all && (is_as_written || is_no_chance || confirmed.contains(&recipe))
+            let is_as_written = [IdScheme::Foreign, IdScheme::Own(5)].contains(&SCHEMES[scheme]);
+            let KnownRows { all, distinct, distinct_with_text } = known(scheme);
+            let is_beyond_chance = (all == self.short_rows && distinct > 1) || distinct_with_text >= MIN_SHORT_TEXTS;
+            all > known(0).all && (is_as_written || is_beyond_chance || confirmed.contains(&scheme))
         };
-        self.recipe = (1..RECIPES.len()).filter(is_believed).rev().max_by_key(|&recipe| known(recipe).all);
+        self.scheme = (1..SCHEMES.len()).filter(is_plausible).rev().max_by_key(|&scheme| known(scheme).all);
     }
 
     /// Gives a review the id that it has, or would have had, in the database.
-    pub fn rename(&self, receipt: &mut Receipt, review: &mut Review, site_scale: RatingScale) {
+    pub fn rename(&self, provenance: &mut Provenance, review: &mut Review, site_scale: RatingScale) {
         let id = if is_distinctive(review) {
             self.renamed.get(&review.id).map(|(_, id)| id.clone())
         } else {
-            self.recipe.and_then(|recipe| Candidates::of(receipt, review, site_scale)?.ids[recipe].take())
+            self.scheme.and_then(|scheme| CandidateIds::of(provenance, review, site_scale)?.ids[scheme].take())
         };
         if let Some(id) = id.filter(|id| *id != review.id) {
-            (receipt.made_id, review.id) = (Some(id.clone()), id);
-            receipt.remarks.push(Remark::EarlierId);
+            (provenance.derived_id, review.id) = (Some(id.clone()), id);
+            provenance.warnings.push(Warning::EarlierId);
         }
     }
 }

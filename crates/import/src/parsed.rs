@@ -4,22 +4,22 @@ use betterstay_core::record::{Invalid, ReviewId};
 
 use crate::{export::Record, row::Row};
 
-pub struct Entry {
+pub struct ParsedRecord {
     pub record: Result<Record, Invalid>,
-    pub receipt: Receipt,
+    pub provenance: Provenance,
 }
 
 /// Travels with a record to the database and back.
-pub struct Receipt {
-    pub(super) subject: Subject,
+pub struct Provenance {
+    pub(super) record_type: RecordType,
     pub(super) row: Row,
     /// The id that was made for a review that had none.
-    pub made_id: Option<ReviewId>,
-    pub(super) remarks: Vec<Remark>,
+    pub derived_id: Option<ReviewId>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Subject {
+pub(super) enum RecordType {
     Hotel,
     Review,
     /// The rest of what `export` writes.
@@ -28,7 +28,7 @@ pub(super) enum Subject {
 
 /// Something to say of a record that went in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Remark {
+pub(super) enum Warning {
     EarlierId,
     UnreadableDate,
     FutureDate,
@@ -39,12 +39,12 @@ pub(super) enum Remark {
     Kept(&'static str),
 }
 
-impl Receipt {
-    pub(super) fn new(subject: Subject, row: Row) -> Self {
-        Self { subject, row, made_id: None, remarks: Vec::new() }
+impl Provenance {
+    pub(super) fn new(record_type: RecordType, row: Row) -> Self {
+        Self { record_type, row, derived_id: None, warnings: Vec::new() }
     }
 
-    pub fn place(&self) -> impl std::fmt::Display {
-        &self.row.place
+    pub fn location(&self) -> impl std::fmt::Display {
+        &self.row.location
     }
 }

@@ -1,4 +1,4 @@
-//! Finding the ids in an import that already belong to other reviews, before it can overwrite them.
+//! Detects ids in an import that already belong to different reviews, before those are overwritten.
 
 use std::{hash::BuildHasher, mem};
 
@@ -8,22 +8,22 @@ use foldhash::{HashMap, quality::FixedState};
 
 use crate::{Provenance, SourceFile, row::Location};
 
-/// A few changed dates or texts are edits. This many, in a large enough share of the rows, are other reviews.
+/// Fewer changed dates or texts than this are taken for edits, rather than for different reviews.
 const MIN_CLASHES: u64 = 5;
-/// Those shares, as one row in so many. Edits seldom change the date.
+/// The changes must also exceed one in this many reused ids. Dates need fewer, as edits seldom change them.
 const REDATED_ONE_IN: u64 = 10;
 const REWORDED_ONE_IN: u64 = 4;
 
 #[derive(Default)]
 pub struct ClashDetector {
-    /// By a hash of its id, each review so far and the number of its file.
+    /// Each review seen so far and the number of its file, keyed by a hash of the review's id.
     earlier: HashMap<u64, (Identity, u32)>,
     file: u32,
     is_dated_by_edits: bool,
     found: FileClashes,
 }
 
-/// In the current file.
+/// The clashes in the current file, by what differs between the two reviews.
 #[derive(Default)]
 struct FileClashes {
     /// Rows whose id is taken, by the same review or another.
@@ -32,7 +32,7 @@ struct FileClashes {
     redated: ClashCount,
     reworded: ClashCount,
     rerated: ClashCount,
-    /// The factor of the first of those. If they all share it, the scale is being corrected.
+    /// The ratio of the two ratings in the first rerated row. If all share it, the user is correcting the scale.
     factor: Option<f32>,
     factors_differ: bool,
 }
@@ -40,7 +40,7 @@ struct FileClashes {
 #[derive(Default)]
 struct ClashCount {
     count: u64,
-    /// With whether its id was taken earlier in the same file.
+    /// The first such row, and whether the other review is in the same file.
     first: Option<(Location, bool)>,
 }
 
@@ -49,7 +49,7 @@ impl ClashDetector {
         (self.file, self.is_dated_by_edits) = (self.file + 1, source.is_dated_by_edits());
     }
 
-    /// `stored` is the review that has its id in the database, if one does.
+    /// `stored` is the database's review with the same id, if there is one.
     pub fn add(&mut self, provenance: &Provenance, review: &Review, stored: Option<Identity>) {
         let identity = Identity::of(review);
         let identity = if self.is_dated_by_edits { identity.dated_by_edit() } else { identity };

@@ -1,7 +1,7 @@
-//! Recognising JSON without ids that was imported before with other flags.
+//! Recognises JSON reviews without ids that were imported before with other flags, so that they are not duplicated.
 //!
-//! A derived id depends on how its row was read: on the rating scale, and on whether the file counted as our own shape
-//! or as a foreign one. Each such reading is a recipe. A row keeps the id of whichever recipe the database knows.
+//! A derived id depends on the rating scale, and on whether the file was read as native or foreign. Each combination is
+//! an id scheme. A row keeps the id that the database already has for it under any scheme.
 
 use betterstay_core::record::{Fields, GuestId, RatingScale, Review, ReviewId, ReviewInput};
 use foldhash::{HashMap, HashSet};
@@ -17,23 +17,34 @@ use crate::{
 
 /// Two guests do not write the same text of this length about one hotel on one day.
 const DISTINCTIVE_BYTES: usize = 40;
-/// Different short texts that do not all match under a wrong recipe by chance.
+/// This many distinct short texts are unlikely to all match stored ids under a wrong scheme.
 const MIN_SHORT_TEXTS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq)]
 enum IdScheme {
-    /// However this import reads the row.
+    /// The scheme that this import uses.
     Current,
     Foreign,
-    OwnAtSiteScale,
-    /// Our own shape, with ratings out of this number.
-    Own(u8),
+    NativeAtSiteScale,
+    /// Native, with ratings out of this number.
+    Native(u8),
 }
 
 /// The likeliest first.
 const SCHEMES: [IdScheme; 10] = {
     use IdScheme::*;
-    [Current, Foreign, Own(5), OwnAtSiteScale, Own(10), Own(100), Own(20), Own(6), Own(7), Own(4)]
+    [
+        Current,
+        Foreign,
+        Native(5),
+        NativeAtSiteScale,
+        Native(10),
+        Native(100),
+        Native(20),
+        Native(6),
+        Native(7),
+        Native(4),
+    ]
 };
 
 /// A row's id under each of `SCHEMES`.
@@ -45,14 +56,14 @@ pub struct CandidateIds {
 }
 
 impl CandidateIds {
-    /// None for a row whose id does not depend on the reading.
+    /// None for a row whose id is the same under every scheme.
     pub fn of(provenance: &Provenance, review: &Review, site_scale: RatingScale) -> Option<Self> {
         let object = provenance.row.object.as_ref().filter(|object| !object.contains_key(ID_COLUMN))?;
         let suffix = ids::repeat_suffix(provenance.derived_id.as_ref()?);
         let mut input = ReviewInput::parse(Fields(object), RatingScale::WIDEST).ok()?;
         input.hotel = review.hotel.clone();
         let stated = Fields(object).get("scale").map(|_| input.scale);
-        let own = |scale: RatingScale| {
+        let native_id = |scale: RatingScale| {
             let scale = stated.unwrap_or(scale);
             let rating = input.rating.map(|rating| scale.out_of_five(rating));
             (input.rating <= Some(scale.best())).then(|| input.content_id_with(input.guest.as_ref(), rating))
@@ -61,8 +72,8 @@ impl CandidateIds {
             let id = match scheme {
                 IdScheme::Current => return Some(review.id.clone()),
                 IdScheme::Foreign => foreign_id(object, input.clone()),
-                IdScheme::OwnAtSiteScale => own(site_scale)?,
-                IdScheme::Own(scale) => own(RatingScale::new(scale.into()).ok()?)?,
+                IdScheme::NativeAtSiteScale => native_id(site_scale)?,
+                IdScheme::Native(scale) => native_id(RatingScale::new(scale.into()).ok()?)?,
             };
             Some(format!("{id}{suffix}").as_str().into())
         });
@@ -75,12 +86,13 @@ impl CandidateIds {
     }
 }
 
-/// Whether no other review is likely to have one of its ids. A bare 4 out of 10 has the id of someone's 2 out of 5.
+/// Whether a review is unlikely to share an id with another under any scheme. A rating alone is not distinctive: 4 out
+/// of 10 gets the same id as another guest's 2 out of 5.
 pub fn is_distinctive(review: &Review) -> bool {
     review.text.bytes() >= DISTINCTIVE_BYTES || (review.guest.is_some() && !review.text.is_blank())
 }
 
-/// The id that `convert` makes.
+/// The id that `RowConverter` would derive.
 fn foreign_id(object: &Map<String, Value>, mut input: ReviewInput) -> ReviewId {
     for field in betterstay_mining::Field::ALL {
         let text = input.text.field_mut(field);
@@ -96,17 +108,17 @@ fn foreign_id(object: &Map<String, Value>, mut input: ReviewInput) -> ReviewId {
     input.content_id_with(author.or(user).as_deref().map(GuestId::from).as_ref(), input.rating)
 }
 
-/// What the database knows of one file's rows.
+/// The ids under which the database already has one file's rows, and the scheme that they imply.
 #[derive(Default)]
 pub struct KnownIds {
-    /// The ids of distinctive rows that it knows as they are. No other row may take one.
+    /// Distinctive rows that are stored under their current id. No other row may be renamed to one of these.
     unchanged: HashSet<ReviewId>,
-    /// For each distinctive row that it knows under another recipe, that recipe's place and id.
+    /// Maps the current id of a distinctive row to the index of its stored scheme, and its stored id.
     renamed: HashMap<ReviewId, (usize, ReviewId)>,
-    /// The other rows can only go by what holds for the file as a whole.
+    /// Rows that are not distinctive. One of them may match by chance, so they all share one scheme.
     short_rows: usize,
     known_short_rows: [KnownRows; SCHEMES.len()],
-    /// The place of their recipe, if it is not the current one.
+    /// The index of the short rows' scheme, if it is not the current one.
     scheme: Option<usize>,
 }
 
@@ -139,15 +151,15 @@ impl KnownIds {
         }
     }
 
-    /// Decides, once every row has been added.
+    /// Chooses the short rows' scheme. Call it after adding every row.
     pub fn decide(&mut self) {
         self.renamed.retain(|_, (_, id)| !self.unchanged.contains(id));
         self.unchanged = HashSet::default();
         let confirmed: HashSet<usize> = self.renamed.values().map(|&(scheme, _)| scheme).collect();
         let known = |scheme: usize| self.known_short_rows[scheme];
         let is_plausible = |&scheme: &usize| {
-            // Under these the rows are identical as written. The others guess that a stored 2 was once a 4.
-            let is_as_written = [IdScheme::Foreign, IdScheme::Own(5)].contains(&SCHEMES[scheme]);
+            // These two hash the rating as written. The others rescale it, so they need more evidence.
+            let is_as_written = [IdScheme::Foreign, IdScheme::Native(5)].contains(&SCHEMES[scheme]);
             let KnownRows { all, distinct, distinct_with_text } = known(scheme);
             let is_beyond_chance = (all == self.short_rows && distinct > 1) || distinct_with_text >= MIN_SHORT_TEXTS;
             all > known(0).all && (is_as_written || is_beyond_chance || confirmed.contains(&scheme))

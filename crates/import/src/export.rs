@@ -15,7 +15,7 @@ use serde_json::Value;
 /// placeholder.
 pub const EXPORT_FORMAT: u64 = 2;
 
-/// A line as written.
+/// A line to write.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum Line<'a> {
@@ -63,11 +63,11 @@ impl Line<'_> {
 pub struct SettingsPatch {
     pub domain: Option<DomainSource>,
     pub weights: Option<Weights>,
-    /// Only an export has any.
+    /// The earlier values of the settings, which only an export holds.
     pub former: FormerValues,
 }
 
-/// A line as read.
+/// A line that has been read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Record {
     Settings(Box<SettingsPatch>),

@@ -1,4 +1,4 @@
-//! The first and last lines of an export, which show that it is whole.
+//! Recognises an export, and checks from its first and last lines that it is complete.
 
 use anyhow::{Result, ensure};
 use betterstay_core::record::{Fields, placeholder::shows_zero_is_a_rating};
@@ -15,8 +15,7 @@ pub fn starts_export(first: &Value) -> bool {
     matches!(line_type(first), Some("export" | "domain"))
 }
 
-/// What holds for all the records of an export. They were stored once, and so are not refused for being empty or from
-/// the future.
+/// Facts about a whole export. Its records were stored before, so empty or future-dated ones are accepted.
 #[derive(Clone, Copy)]
 pub struct ExportInfo {
     pub is_version_one: bool,
@@ -24,11 +23,11 @@ pub struct ExportInfo {
 }
 
 impl ExportInfo {
-    /// `first` is its first value. One of version 1 is read through, to tell what a rating of 0 means in it.
+    /// `first` is the first of `items`. A version 1 export is scanned to tell whether a rating of 0 means unrated.
     pub fn of(first: &Value, items: Stream<JsonItem>) -> Self {
         let format = number(first, "format");
         let shows_real_zero = |review: Value| {
-            // Version 1 wrote no other scale, so that is a later export that has lost its first line.
+            // Version 1 only wrote a scale of 5, so any other shows a newer export that lost its first line.
             let is_later = format.is_none() && number(&review, "scale").is_some_and(|scale| scale != 5);
             is_later || review["rating"].as_f64().is_some_and(shows_zero_is_a_rating)
         };
@@ -38,17 +37,17 @@ impl ExportInfo {
     }
 }
 
-/// However a tool that the export went through has written it.
+/// Reads an integer leniently, as another tool may have rewritten it as a float or a string.
 fn number(line: &Value, name: &str) -> Option<u64> {
     Some(Fields::of(line).ok()?.number(name, 0.0..=f64::MAX).ok()?? as u64)
 }
 
-/// A review's `type` is the site's own field.
+/// None for a review, where `type` may be a field of the site's own.
 fn line_type(value: &Value) -> Option<&str> {
     value["type"].as_str().filter(|_| value.get("hotel").is_none())
 }
 
-/// The items between those lines. It ends with an error if any is missing.
+/// Drops an export's first and last lines from `items`, and ends with an error if the export is incomplete.
 pub fn checked_items(items: Stream<JsonItem>) -> Stream<JsonItem> {
     let mut checker = ExportChecker::default();
     let items = items.map(Some).chain([None]);
@@ -60,9 +59,9 @@ pub fn checked_items(items: Stream<JsonItem>) -> Stream<JsonItem> {
 
 #[derive(Default)]
 struct ExportChecker {
-    /// Records since a first line that no last line has yet matched.
-    open: Option<u64>,
-    /// Known once the first item is.
+    /// The number of records since an `export` line. None outside an `export` … `end` pair.
+    records_read: Option<u64>,
+    /// None until the first item is read.
     is_export: Option<bool>,
     last_is_broken: bool,
 }
@@ -74,17 +73,17 @@ impl ExportChecker {
         self.last_is_broken = item.value.is_err();
         match line_type(value) {
             Some("export") => {
-                ensure!(self.open.replace(0).is_none(), "{CUT_SHORT}. {ADVICE}");
+                ensure!(self.records_read.replace(0).is_none(), "{CUT_SHORT}. {ADVICE}");
                 let is_known = number(value, "format").is_some_and(|format| format <= EXPORT_FORMAT);
                 ensure!(is_known, "a newer betterstay exported it: import it with that release");
             }
             Some("end") => {
-                if let Some((read, written)) = self.open.take().zip(number(value, "records")) {
+                if let Some((read, written)) = self.records_read.take().zip(number(value, "records")) {
                     ensure!(read >= written, "it is an export of {written} records, but holds {read}. {ADVICE}");
                 }
             }
             _ => {
-                self.open = self.open.map(|records| records + 1);
+                self.records_read = self.records_read.map(|records| records + 1);
                 return Ok(Some(item));
             }
         }
@@ -92,7 +91,7 @@ impl ExportChecker {
     }
 
     fn finish(&self) -> Result<()> {
-        ensure!(self.open.is_none(), "{CUT_SHORT}. {ADVICE}");
+        ensure!(self.records_read.is_none(), "{CUT_SHORT}. {ADVICE}");
         ensure!(!(self.is_export == Some(true) && self.last_is_broken), "{CUT_SHORT}: its last line is broken");
         Ok(())
     }

@@ -1,20 +1,20 @@
-//! Ids for reviews that have none.
+//! Derives ids for reviews that have none.
 //!
-//! The id is that of the content, as for a post, and a row that repeats an earlier one adds its count: `…`, `…-2`.
-//! So it does not depend on the file's name, format or order, and identical rows stay apart.
+//! The id is a hash of the content, as for a post. Repeats of a row get `-2`, `-3` and so on. So ids do not depend on
+//! the file's name, format or order, and identical rows stay separate.
 
 use anyhow::{Context, Result};
 use betterstay_core::record::{ReviewId, ReviewPost};
 
 use crate::{occurrences::Occurrences, row::Row};
 
-/// Starts the id that is kept for a row which has yet to be mended.
+/// The prefix of an id that is reserved for a rejected row.
 const RESERVED_PREFIX: &str = "mended-";
 /// Two guests do not write the same text of this length.
 const DISTINCTIVE_BYTES: usize = 100;
 const INITIAL_SLOTS: u64 = 1 << 12;
 
-/// What follows the hash in a made id: `-2` for the second of identical rows, and nothing for the first.
+/// What follows the hash in a derived id: `-2` for the second of identical rows, and nothing for the first.
 pub fn repeat_suffix(id: &ReviewId) -> &str {
     id.as_str().find('-').map_or("", |dash| &id.as_str()[dash..])
 }
@@ -37,8 +37,8 @@ impl IdGenerator {
         let Some(ReviewPost { review, .. }) = post else {
             return carried.map_or_else(|| self.reserve(row, hotel), |id| Ok(id.into()));
         };
-        // Once mended, a short row may equal one that went in, and needs its reserved id. A long one is better off
-        // with the id that it would get if the original file were mended too.
+        // A corrected short row may equal an imported one, so it keeps its reserved id. A long row takes its content
+        // id, which it would also get if the original file were corrected and imported again.
         let is_distinctive = review.text.bytes() >= DISTINCTIVE_BYTES;
         let carried = carried.filter(|id| !(id.starts_with(RESERVED_PREFIX) && is_distinctive));
         review.id = self.numbered(carried.unwrap_or(review.id.as_str()))?;
@@ -55,13 +55,12 @@ impl IdGenerator {
     }
 
     fn numbered(&mut self, id: &str) -> Result<ReviewId> {
-        const TEMP_FILE_ERROR: &str =
-            "cannot keep count of its rows in a temporary file; set TMPDIR to a folder with room";
+        const IO_ERROR: &str = "cannot keep count of its rows in a temporary file; set TMPDIR to a folder with room";
         let seen = match &mut self.seen {
             Some(seen) => seen,
-            none => none.insert(Occurrences::with_slots(INITIAL_SLOTS).context(TEMP_FILE_ERROR)?),
+            none => none.insert(Occurrences::with_slots(INITIAL_SLOTS).context(IO_ERROR)?),
         };
-        Ok(match seen.count(id).context(TEMP_FILE_ERROR)? {
+        Ok(match seen.count(id).context(IO_ERROR)? {
             1 => id.into(),
             count => format!("{id}-{count}").as_str().into(),
         })

@@ -1,9 +1,9 @@
-//! Turns the files that people have into records. It knows nothing of the database.
+//! Reads files of reviews and hotels into records. It does not use the database.
 //!
 //! A module uses only those listed before it:
 //! 1. `export`, `row`, `cells`, `columns`, `options`: the export format, rows, cell values, column names and flags.
 //! 2. `file`: reads CSV, workbooks and JSON as rows.
-//! 3. `parsed`, `occurrences`, `ids`, `export_check`, `own_shape`, `foreign`: turn rows into records.
+//! 3. `parsed`, `occurrences`, `ids`, `export_check`, `native`, `foreign`: turn rows into records.
 //! 4. `source`: a [`SourceFile`] picks the reader for a file, and yields its records.
 //! 5. `earlier_ids`, `clashes`, `rejects`, `report`: compare ids with stored ones, and account for each record.
 
@@ -16,9 +16,9 @@ mod export_check;
 mod file;
 mod foreign;
 mod ids;
+mod native;
 mod occurrences;
 mod options;
-mod own_shape;
 mod parsed;
 mod rejects;
 mod report;

@@ -25,7 +25,7 @@ impl Occurrences {
         Ok(Self { file, slots, used: 0 })
     }
 
-    /// Counts `text`, and answers 1 the first time.
+    /// Returns how often `text` has been seen, including this time.
     pub fn count(&mut self, text: &str) -> io::Result<u32> {
         if self.used * 2 > self.slots {
             self.grow()?;

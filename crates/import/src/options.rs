@@ -1,4 +1,4 @@
-//! What the user can say about a file, where the file does not say it.
+//! The flags that say how to read a file, and override what is detected.
 
 use betterstay_core::record::RatingScale;
 use clap::ValueEnum;
@@ -44,7 +44,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// The options that still hold for a list of hotels that is imported beside the reviews they describe.
+    /// The options that also apply to a list of hotels imported together with reviews.
     pub fn for_hotel_list(&self) -> Self {
         Self { city: self.city.clone(), encoding: self.encoding, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! One record read from a file, with what is needed to account for it.
+//! A record read from a file, with what the report and the rejects file need to know about it.
 
 use betterstay_core::record::{Invalid, ReviewId};
 
@@ -9,11 +9,11 @@ pub struct ParsedRecord {
     pub provenance: Provenance,
 }
 
-/// Travels with a record to the database and back.
+/// Where a record came from and how it was read. It is kept until the record's outcome is known.
 pub struct Provenance {
     pub(super) record_type: RecordType,
     pub(super) row: Row,
-    /// The id that was made for a review that had none.
+    /// The id that was derived for a review that had none.
     pub derived_id: Option<ReviewId>,
     pub(super) warnings: Vec<Warning>,
 }
@@ -22,11 +22,11 @@ pub struct Provenance {
 pub(super) enum RecordType {
     Hotel,
     Review,
-    /// The rest of what `export` writes.
+    /// A domain, weights or tombstone line of an export.
     Other,
 }
 
-/// Something to say of a record that went in.
+/// Something to report about a record that was accepted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Warning {
     EarlierId,
@@ -35,7 +35,7 @@ pub(super) enum Warning {
     ZeroStars,
     UnreadablePrice,
     UnreadablePosition,
-    /// The name of a field that it was not allowed to change back.
+    /// This field kept its stored value, because the record would have undone a later change.
     Kept(&'static str),
 }
 

@@ -1,6 +1,6 @@
-//! Writes rejected rows to a file that can be mended and imported.
+//! Writes rejected rows to a file that the user can correct and import.
 //!
-//! Rows keep their own columns, and gain ours: where they were, what is wrong, their id and how to read them.
+//! Each row keeps its columns and gains four: its line, its problem, its id and the settings to read it with.
 
 use std::{
     fs::File,
@@ -15,13 +15,13 @@ use serde_json::{Map, Value, json};
 use crate::{
     Provenance, SourceFile, cells,
     file::FileFormat,
-    own_shape::OwnShapeConfig,
+    native::NativeConfig,
     parsed::RecordType,
     row::{ADDED_COLUMNS, Row, SETTINGS_COLUMN},
     source::ReadPlan,
 };
 
-/// The rejects of one source. The file is made when the first row comes.
+/// Writes the rejected rows of one source. The file is created when the first row arrives.
 pub struct RejectsWriter {
     path: PathBuf,
     /// If false and `path` exists, the next free name is used, as the user may be correcting that file.
@@ -33,7 +33,7 @@ pub struct RejectsWriter {
 enum RejectsFormat {
     Table { settings: String },
     ForeignJson { settings: String },
-    OwnJson(OwnShapeConfig),
+    NativeJson(NativeConfig),
 }
 
 impl RejectsWriter {
@@ -49,7 +49,7 @@ impl RejectsWriter {
         Self { path: format!("{stem}.rejects.{extension}").into(), overwrite: false, format, file: None }
     }
 
-    /// At `path` for the first source of an import, and at a numbered name beside it for each later one.
+    /// Writes to `path` if `index` is 0, and otherwise to a numbered name beside it.
     pub fn at(path: &Path, source: &SourceFile, index: usize) -> Self {
         Self { path: numbered(path, index + 1), overwrite: true, format: RejectsFormat::of(source), file: None }
     }
@@ -92,7 +92,7 @@ impl RejectsWriter {
                 Err(_) => return Ok(file.write_all(&[&row.json[..], b"\n"].concat())?),
             },
         };
-        if let RejectsFormat::OwnJson(config) = &self.format {
+        if let RejectsFormat::NativeJson(config) = &self.format {
             apply_flags(&mut object, provenance.record_type, config);
         }
         let added = ADDED_COLUMNS.into_iter().zip(added).filter(|(_, text)| !text.is_empty());
@@ -113,7 +113,7 @@ impl RejectsWriter {
 impl RejectsFormat {
     fn of(source: &SourceFile) -> Self {
         match &source.plan {
-            ReadPlan::Own { config, .. } => Self::OwnJson(config.clone()),
+            ReadPlan::Native { config, .. } => Self::NativeJson(config.clone()),
             ReadPlan::Foreign { format, layout, .. } => {
                 let settings = json!(**layout).to_string();
                 let is_json = matches!(format, FileFormat::Json(..));
@@ -125,12 +125,12 @@ impl RejectsFormat {
     fn start(&self, file: &mut impl Write, first: &Row) -> Result<()> {
         match self {
             Self::Table { .. } => {
-                // Without the mark, Excel does not read UTF-8.
+                // Excel needs the byte order mark to read UTF-8.
                 file.write_all("\u{FEFF}".as_bytes())?;
                 let names = original_cells(first).map(|(name, _)| name).filter(|name| !name.is_empty());
                 write_cells(file, ADDED_COLUMNS.into_iter().chain(names))
             }
-            // A broken line has no room for the settings.
+            // A broken line is copied unchanged, so the settings need a line of their own.
             Self::ForeignJson { settings } if !first.json.is_empty() => {
                 Ok(writeln!(file, "{}", json!({SETTINGS_COLUMN: settings}))?)
             }
@@ -139,8 +139,8 @@ impl RejectsFormat {
     }
 }
 
-/// Writes into a line what the flags said about it.
-fn apply_flags(object: &mut Map<String, Value>, record_type: RecordType, config: &OwnShapeConfig) {
+/// Writes the flags' effects into a line, so that it can be imported without them.
+fn apply_flags(object: &mut Map<String, Value>, record_type: RecordType, config: &NativeConfig) {
     match record_type {
         RecordType::Hotel => _ = object.entry("type").or_insert("hotel".into()),
         RecordType::Review => {
@@ -159,7 +159,7 @@ fn original_cells(row: &Row) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn write_cells<'a>(file: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> Result<()> {
-    // Quoting every cell keeps a semicolon in a text from starting a cell where Excel splits on those.
+    // Quote all text, or Excel would split a cell at a semicolon in locales that use it as the separator.
     let mut line = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
     line.write_record(cells.map(|cell| cells::escape_formula(cell).into_owned()))?;
     Ok(file.write_all(&line.into_inner()?)?)

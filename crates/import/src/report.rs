@@ -1,4 +1,4 @@
-//! Accounts for every record of a file.
+//! Counts the outcomes of a file's records, and prints them.
 
 use std::{collections::BTreeMap, fmt, path::PathBuf};
 
@@ -26,12 +26,12 @@ pub enum RecordStatus {
 pub struct ImportReport {
     name: String,
     accepted: BTreeMap<RecordType, BTreeMap<RecordStatus, u64>>,
-    /// How often each remark applies, and where it first does.
+    /// How often each warning applies, and its first row.
     warnings: BTreeMap<Warning, (u64, Location)>,
     pub rejected: u64,
     listed: Vec<(Location, String)>,
     rejects: Option<RejectsWriter>,
-    /// Where the rejects went, once that is known.
+    /// The path of the finished rejects file, or why it could not be written.
     saved: anyhow::Result<Option<PathBuf>>,
 }
 
@@ -46,7 +46,7 @@ impl ImportReport {
         provenance.warnings.iter().for_each(|&warning| self.warn(provenance, warning));
     }
 
-    /// For an accepted record that would have undone a later change to these fields.
+    /// Notes that these fields kept their stored values, because the record would have undone a later change.
     pub fn note_kept(&mut self, provenance: &Provenance, fields: &[&'static str]) {
         fields.iter().for_each(|field| self.warn(provenance, Warning::Kept(field)));
     }

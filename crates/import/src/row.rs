@@ -1,4 +1,4 @@
-//! One row of any file, and where it stands.
+//! A row of a file in any format, and its location in that file.
 
 use std::{fmt, sync::Arc};
 
@@ -40,9 +40,9 @@ pub struct Row {
     pub cells: Vec<(Arc<str>, String)>,
     /// The JSON as written, for a row that was not split into cells.
     pub json: Vec<u8>,
-    /// The JSON object that it is, which another import may have read in another way.
+    /// The original JSON object, kept to work out the ids that an earlier import may have given it.
     pub object: Option<Map<String, Value>>,
-    /// Why the cells cannot be trusted.
+    /// Why the row is malformed, if it is.
     pub fault: Option<String>,
 }
 
@@ -55,7 +55,7 @@ impl Row {
         Self { location, cells: Vec::new(), json, object: None, fault: None }
     }
 
-    /// The text in a column, unless there is none.
+    /// The text in a column, or None if it is absent or empty.
     pub fn cell(&self, column: &str) -> Option<&str> {
         self.cells.iter().find(|(name, text)| **name == *column && !text.is_empty()).map(|(_, text)| text.as_str())
     }

@@ -1,4 +1,4 @@
-//! A file that has been understood, and can now be read as records.
+//! Opens a file, decides how to read it, and yields its records.
 
 use std::{
     fmt,
@@ -19,11 +19,11 @@ use crate::{
     export_check::{self, ExportInfo},
     file::{FileFormat, FileType, Input, JsonFormat},
     foreign::{self, FileSample, Layout, RowConverter},
-    own_shape::{self, OwnShapeConfig, OwnShapeReader},
+    native::{self, NativeConfig, NativeReader},
     row::Stream,
 };
 
-/// How many values tell whether JSON is in our shape.
+/// How many values are examined to tell whether JSON is native.
 const SAMPLE_ITEMS: usize = 500;
 
 pub struct SourceFile {
@@ -35,12 +35,12 @@ pub struct SourceFile {
 }
 
 pub(super) enum ReadPlan {
-    Own { json_format: JsonFormat, encoding: Option<&'static Encoding>, config: OwnShapeConfig, unused: Vec<String> },
+    Native { json_format: JsonFormat, encoding: Option<&'static Encoding>, config: NativeConfig, unused: Vec<String> },
     Foreign { format: FileFormat, layout: Arc<Layout>, unused: Vec<Arc<str>>, reasons: Vec<String> },
 }
 
 impl SourceFile {
-    /// Fails if the file cannot be read, or can be read in two ways. A file in our own shape is not read through yet.
+    /// Fails if the file is unreadable or ambiguous. A foreign file is read in full here, but a native one is not.
     pub fn open(path: &Path, options: &Options, site_scale: RatingScale) -> Result<Self> {
         let name = if path == "-" { "standard input".to_owned() } else { path.display().to_string() };
         let context = || format!("cannot import {name}");
@@ -54,7 +54,7 @@ impl SourceFile {
         self.input.size()
     }
 
-    /// False for a file that [`Self::open`] has read through, and whose ids depend on nothing but their rows.
+    /// Whether the file needs a pass before loading, to find damage, id clashes or ids from an earlier import.
     pub fn needs_check(&self) -> bool {
         let ReadPlan::Foreign { format, layout, .. } = &self.plan else { return true };
         let has = |field| layout.has(&[field]);
@@ -67,7 +67,7 @@ impl SourceFile {
         layout.columns.get(&Date).is_some_and(|name| columns::may_be(name, layout.kind, &[UpdatedAt]))
     }
 
-    /// The file's records in order. It ends after an error.
+    /// The file's records in order, ending after the first error.
     pub fn records(&self, progress: &ProgressBar) -> impl Iterator<Item = Result<ParsedRecord>> + Send + use<> {
         let name = self.name.clone();
         let records = self.read(progress).unwrap_or_else(|error| Box::new(std::iter::once(Err(error))));
@@ -78,8 +78,8 @@ impl SourceFile {
 
     fn read(&self, progress: &ProgressBar) -> Result<Stream<ParsedRecord>> {
         Ok(match &self.plan {
-            ReadPlan::Own { json_format, encoding, config, .. } => {
-                let mut reader = OwnShapeReader::new(config.clone());
+            ReadPlan::Native { json_format, encoding, config, .. } => {
+                let mut reader = NativeReader::new(config.clone());
                 let items = export_check::checked_items(json_format.items(self.input.text(*encoding, progress)?));
                 Box::new(items.map(move |item| reader.records(item?)).flatten_ok())
             }
@@ -100,16 +100,16 @@ fn plan(input: &Input, options: &Options, site_scale: RatingScale) -> Result<Rea
         let head = String::from_utf8_lossy(&input.head(options.encoding)?).into_owned();
         let head = json_format.items(Box::new(Cursor::new(head)));
         let sample: Vec<_> = head.map_while(Result::ok).filter_map(|item| item.value.ok()).take(SAMPLE_ITEMS).collect();
-        if own_shape::is_own_shape(&sample, options, scale) {
+        if native::is_native(&sample, options, scale) {
             let detected =
                 (json_format == JsonFormat::Document && options.encoding.is_none()).then(|| input.encoding());
             let encoding = options.encoding.or(detected.transpose()?);
             let items = json_format.items(input.text(encoding, &no_progress)?);
             let first = sample.first().filter(|first| export_check::starts_export(first));
             let export = first.map(|first| ExportInfo::of(first, items));
-            let config = OwnShapeConfig { flags: options.clone(), scale, export };
+            let config = NativeConfig { flags: options.clone(), scale, export };
             let unused = config.unused_keys(&sample);
-            return Ok(ReadPlan::Own { json_format, encoding, config, unused });
+            return Ok(ReadPlan::Native { json_format, encoding, config, unused });
         }
     }
     let format = FileFormat::of(input, file_type, options)?;
@@ -121,11 +121,11 @@ fn plan(input: &Input, options: &Options, site_scale: RatingScale) -> Result<Rea
     Ok(ReadPlan::Foreign { format, layout: Arc::new(layout), unused, reasons })
 }
 
-/// How the file will be read.
+/// Describes how the file will be read.
 impl fmt::Display for SourceFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (format, layout, unused, reasons) = match &self.plan {
-            ReadPlan::Own { json_format, unused, .. } => {
+            ReadPlan::Native { json_format, unused, .. } => {
                 writeln!(f, "{}: {json_format} in betterstay's own shape", self.name)?;
                 return write_unused(f, unused);
             }

@@ -48,7 +48,7 @@ impl Args {
         self.dry_run || self.print
     }
 
-    /// A reader that has gone, as `head` does, is no reason to stop an import.
+    /// Write errors are ignored, so that a closed pipe, as after `head`, does not stop the import.
     pub(super) fn say(&self, text: impl std::fmt::Display) {
         _ = if self.print { write!(io::stderr(), "{text}") } else { write!(io::stdout(), "{text}") };
     }
@@ -71,7 +71,8 @@ impl Args {
         hotels.chain(reviews).collect()
     }
 
-    /// `index` counts the list of hotels too, whose rejects are the ones to get another name.
+    /// `index` is among all sources, where the hotel list comes first. That list is numbered last, so that the first
+    /// file of reviews gets the exact `--rejects` name.
     pub(super) fn rejects(&self, source: &SourceFile, index: usize) -> Option<RejectsWriter> {
         let files = self.files.len().max(usize::from(self.hotels.is_none()));
         let number = if self.hotels.is_some() { index.checked_sub(1).unwrap_or(files) } else { index };

@@ -1,4 +1,4 @@
-//! Reading the files through once before anything is written, to see that they are whole and what their ids mean.
+//! Reads the files once before anything is written, to find damage, id clashes and ids from earlier imports.
 
 use anyhow::{Context, Result, ensure};
 use betterstay_core::record::{
@@ -16,11 +16,11 @@ use super::args::Args;
 use crate::store::{Store, StoredReview};
 
 /// Rows looked up at a time.
-const CHUNK: usize = 2000;
+const LOOKUP_BATCH: usize = 2000;
 
 type ReviewRow = (Provenance, ReviewPost);
 
-/// Fails if a file is damaged or would overwrite other records. Returns the ids that earlier imports gave each file's rows.
+/// Fails if a file is damaged or would overwrite different records. Returns each file's ids from earlier imports.
 pub async fn check(
     args: &Args,
     sources: &[SourceFile],
@@ -49,7 +49,7 @@ struct IdChecker<'a> {
     /// None in a dry run, or while the database has no hotels, and so no reviews.
     store: Option<&'a Store>,
     stored_hotels: HashMap<HotelId, StoredHotel>,
-    /// Those that only the files so far have.
+    /// Hotels that appear in the files so far, but not in the database.
     new_hotels: HashMap<HotelId, StoredHotel>,
     site_scale: RatingScale,
     /// None with `--replace`.
@@ -63,7 +63,7 @@ impl IdChecker<'_> {
             return Ok(known);
         }
         self.clashes.iter_mut().for_each(|clashes| clashes.begin_file(source));
-        for records in &source.records(progress).chunks(CHUNK) {
+        for records in &source.records(progress).chunks(LOOKUP_BATCH) {
             let (mut derived, mut stated) = (Vec::new(), Vec::new());
             for parsed in records {
                 let ParsedRecord { record, provenance } = parsed?;
@@ -116,13 +116,12 @@ impl IdChecker<'_> {
 
     async fn find_known(&self, rows: &[ReviewRow], known: &mut KnownIds) -> Result<()> {
         let rows = rows.iter().filter(|(_, post)| self.stored_hotels.contains_key(&post.review.hotel));
-        // Most rows of a file that is imported again are settled by the id that they have.
+        // When a file is imported again, most rows are stored under their current id, so look those up first.
         let unchanged = rows.clone().map(|(_, post)| &post.review).filter(|review| is_distinctive(review));
         let unchanged = self.known(unchanged.map(|review| &review.id)).await?;
         let remaining = rows.filter(|(_, post)| !unchanged.contains(&post.review.id));
-        let remaining = remaining
-            .filter_map(|(provenance, post)| CandidateIds::of(provenance, &post.review, self.site_scale))
-            .collect_vec();
+        let candidates = |(provenance, post): &ReviewRow| CandidateIds::of(provenance, &post.review, self.site_scale);
+        let remaining = remaining.filter_map(candidates).collect_vec();
         let found = self.known(remaining.iter().flat_map(CandidateIds::ids)).await?;
         remaining.iter().for_each(|row| known.add(row, &found));
         known.add_unchanged(unchanged);

@@ -1,4 +1,4 @@
-//! `betterstay import`: understands and checks every file, then loads them or, in a dry run, only reads them.
+//! `betterstay import`: opens and checks every file, then loads the records or, in a dry run, prints them.
 
 mod args;
 mod check;
@@ -25,7 +25,7 @@ use crate::{
     maintenance,
 };
 
-/// Some rows went in and some were rejected. 2 is taken, by a wrong flag.
+/// The exit status when only some rows were imported. clap uses 2 for a wrong flag.
 const PARTIAL_SUCCESS: u8 = 3;
 /// How many records of each file a dry run shows.
 const SHOWN_RECORDS: usize = 4;
@@ -52,17 +52,17 @@ pub async fn run(args: Args) -> Result<ExitCode> {
     Ok(if any_rejected { PARTIAL_SUCCESS.into() } else { ExitCode::SUCCESS })
 }
 
-/// The files being read, and the account of each.
+/// The files of one import, and a report for each.
 struct ImportRun {
     args: Args,
     sources: Vec<SourceFile>,
     reports: Mutex<Vec<ImportReport>>,
-    /// What ended the reading early.
+    /// The read error that ended `records` early, if any.
     failure: Mutex<Option<anyhow::Error>>,
 }
 
 impl ImportRun {
-    /// The valid records, each tagged with the index of its file. The others go straight to the reports.
+    /// The valid records, each tagged with the index of its file. Invalid ones are added to the reports.
     fn records(
         &self,
         known: Vec<KnownIds>,
@@ -96,7 +96,7 @@ impl ImportRun {
         Ok(bar.with_message("checking"))
     }
 
-    /// Answers with the closing line of the report.
+    /// Stores the records and refits the models. Returns the closing line of the report.
     async fn load(&self) -> Result<String> {
         let started = Instant::now();
         let database = self.args.database.open().await?;

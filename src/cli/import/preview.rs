@@ -4,7 +4,7 @@ use betterstay_core::record::HotelInfo;
 use betterstay_import::export::{Line, Record};
 use serde_json::{Value, json};
 
-/// A hotel or a review as `import` would read it back, with only the fields that the file gave.
+/// A hotel or a review as native JSON, with only the fields that the file gave.
 pub fn json_line(record: &Record) -> Option<Value> {
     let (mut line, unstated) = match record {
         Record::Hotel(patch) => {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fold;
 
-/// Folded, in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish and Russian.
+/// Lower case and unaccented, in English, German, French, Spanish, Italian, Portuguese, Dutch, Polish and Russian.
 const MONTHS: [&str; 12] = [
     "january januar janner janvier enero gennaio janeiro januari stycznia января январь",
     "february februar fevrier febrero febbraio fevereiro februari lutego февраля февраль",
@@ -37,7 +37,7 @@ pub enum DateOrder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum WrittenDate {
     Plain(Date),
-    /// Two numbers and then the year, as read in each order. At least one reading is a date.
+    /// A date such as 03/04/2026, as read in each order. At least one of the two is valid.
     Numeric {
         day_first: Option<Date>,
         month_first: Option<Date>,
@@ -45,7 +45,7 @@ pub enum WrittenDate {
 }
 
 impl WrittenDate {
-    /// With no order, a date is read only if it has one reading.
+    /// Without an `order`, an ambiguous date gives None.
     pub fn read(self, order: Option<DateOrder>) -> Option<Date> {
         match (self, order) {
             (Self::Plain(date), _) => Some(date),
@@ -58,7 +58,7 @@ impl WrittenDate {
     }
 }
 
-/// A time of day is dropped, which leaves the day as its writer saw it. A month is dated its first day.
+/// Ignores any time and zone, to keep the writer's local day. A month without a day gives its first day.
 pub fn date(cell: &str) -> Option<WrittenDate> {
     static TIME: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"t?[0-9]{1,2}[:h][0-9]{2}(?::[0-9]{2})?(?:[.,][0-9]+)? ?(?:[ap]m)? ?(?:z\b|(?:gmt|utc)?[+-][0-9]{2}:?(?:[0-9]{2})?)?")
@@ -71,10 +71,10 @@ pub fn date(cell: &str) -> Option<WrittenDate> {
     let cell = TIME.replace(&cell, " ");
     let numbers: Vec<&str> =
         cell.split(|digit: char| !digit.is_ascii_digit()).filter(|part| !part.is_empty()).collect();
-    // The last, because a weekday can look like a month. "3 months ago" is not in agosto.
+    // Search from the end, as a leading weekday can look like a month. "3 months ago" is not "agosto".
     let month = cell.rsplit(|letter: char| !letter.is_alphabetic()).find_map(month);
     let month = month.filter(|_| !cell.trim_end().ends_with("ago"));
-    // "9, 2021" has lost its month, but "9/2021" has not.
+    // "9/2021" is a month, but "9, 2021" is a day whose month is missing.
     let is_joined = || cell.contains(['/', '-', '.', '年']);
     let plain = match (month, &numbers[..]) {
         (Some(month), &[year]) if year.len() == 4 => civil(year, month, "1"),
@@ -111,7 +111,7 @@ fn civil(year: &str, month: i8, day: &str) -> Option<Date> {
     Date::new(year, month, day.parse().ok()?).ok()
 }
 
-/// A date written as one number, whose size tells the form.
+/// Reads a spreadsheet serial day, YYYYMMDD, or Unix seconds or milliseconds, told apart by magnitude.
 fn from_number(number: f64) -> Option<Date> {
     const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
     let utc_day = |seconds| Some(Offset::UTC.to_datetime(Timestamp::from_second(seconds).ok()?).date());

@@ -16,7 +16,7 @@ pub struct Rating {
     pub out_of: Option<f64>,
 }
 
-/// A number with a decimal point or a decimal comma, and no thousands.
+/// A number with a decimal point or a decimal comma, and no thousands separator.
 pub fn decimal(cell: &str) -> Option<f64> {
     let number = cell.parse().or_else(|_| fold(cell).replace(',', ".").replace('−', "-").parse::<f64>());
     number.ok().filter(|number| number.is_finite())
@@ -54,7 +54,7 @@ pub fn scale_in_name(name: &str) -> Option<f64> {
     decimal(&SCALE.captures(&fold(name).replace('_', " "))?[1]).filter(|&best| best >= 3.0)
 }
 
-/// One sum of money, such as `$1,250`, `1.250,50 €` or `EUR 99`. No price has three decimals, so those are thousands.
+/// A price such as `$1,250`, `1.250,50 €` or `EUR 99`. A separator before three digits marks thousands.
 pub fn amount(cell: &str) -> Option<f64> {
     static AMOUNT: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"^[^0-9-]*([0-9]{1,3}(?:[., '’][0-9]{3})+|[0-9]+)(?:[.,]([0-9]+))?[^0-9]*$").expect("valid")

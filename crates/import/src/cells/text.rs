@@ -26,14 +26,14 @@ const NO_TEXT: &[&str] = &[
     "the user didn t write a review and has left just a rating",
 ];
 
-/// Whether it reads as "John" or "Mary S.", which many share, and not as an account's id.
+/// Whether the cell is a name that many guests could share, such as "John" or "Mary S.", rather than an account id.
 pub fn is_display_name(cell: &str) -> bool {
     let is_id_like = cell.contains(|letter: char| letter.is_numeric() || "_@".contains(letter));
     let is_capitalised = !cell.starts_with(char::is_lowercase) && !cell.bytes().all(|byte| byte.is_ascii_uppercase());
     !is_anonymous(cell) && (cell.contains(' ') || (is_capitalised && !is_id_like))
 }
 
-/// Whether it is words, and not a number, a date, a flag or a link.
+/// Whether the cell holds words, rather than a number, a date, a flag or a link.
 pub fn is_prose(cell: &str) -> bool {
     let is_short_rating = cell.len() < 16 && cell.starts_with(char::is_numeric) && super::rating(cell).is_some();
     let is_short_date = cell.len() < 36 && cell.starts_with(char::is_numeric) && super::date(cell).is_some();
@@ -83,7 +83,7 @@ pub fn flag(cell: &str) -> Option<bool> {
     (is_any(["true", "yes", "y", "t", "1"]).then_some(true)).or(is_any(["false", "no", "n", "f", "0"]).then_some(false))
 }
 
-/// A language tag such as `en` or `pt-BR`. Any other way to name a language is left to detection.
+/// A language tag such as `en` or `pt-BR`. Anything else gives None, so the language is detected from the text.
 pub fn language(cell: &str) -> Option<String> {
     let primary = cell.split(['-', '_']).next()?;
     // Booking writes `xu` for American English, and other tags that begin with x.
@@ -102,7 +102,7 @@ fn is_formula(cell: &str) -> bool {
     cell.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && super::decimal(cell).is_none()
 }
 
-/// A spreadsheet takes a cell that starts with an apostrophe as text, where it would run a formula.
+/// Puts an apostrophe before a cell that a spreadsheet would otherwise run as a formula.
 pub fn escape_formula(cell: &str) -> Cow<'_, str> {
     if is_formula(cell) { format!("'{cell}").into() } else { cell.into() }
 }

@@ -1,4 +1,4 @@
-//! The fields that a column can supply, and the names that each goes by.
+//! The fields that a column can supply, and the column names that match each.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::vocabulary::*;
 
-/// What a file's rows are.
+/// Whether a file's rows are reviews or hotels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum FileKind {
@@ -56,7 +56,7 @@ impl ImportField {
     /// What a file of reviews may say about their hotels.
     pub const HOTEL_DETAILS: [Self; 5] = [Self::HotelName, Self::City, Self::Price, Self::Lat, Self::Lon];
 
-    /// The names of this field, the surest first: the senses that one must have, and those that it may have too.
+    /// The names that match this field, best first. Each is a pair of required and optional concepts.
     pub(super) fn name_patterns(self) -> &'static [(Concepts, Concepts)] {
         const ANYONE: Concepts = GUEST | USER;
         const OPINION: Concepts = REVIEW | TEXT | NOTE | ANYONE | STAY | PREFIX;

@@ -1,4 +1,5 @@
-//! Reads a column's name as a set of senses, whatever its case, spacing, prefix, nesting or language.
+//! Parses a column's name into a set of concepts, whatever its case, spacing, prefix, nesting or language. For example,
+//! `hotelName` and "Nom de l'hôtel" both give `HOTEL | NAME`.
 
 use std::sync::LazyLock;
 
@@ -9,21 +10,21 @@ use regex::Regex;
 use super::{FileKind, ImportField, vocabulary::*};
 use crate::cells::fold;
 
-/// Anything longer is a sentence of a review.
+/// A longer cell is review text, not a name.
 const MAX_NAME_BYTES: usize = 160;
 const MAX_PREFIX_WORDS: usize = 3;
-/// Bounds the readings of a name that is full of words with two senses.
+/// Limits the combinations tried for a name with many ambiguous words.
 const MAX_READINGS: usize = 64;
 const REVIEW_LISTS: [&str; 7] = ["reviews", "bewertungen", "avis", "resenas", "opiniones", "recensioni", "avaliacoes"];
 
-/// Every way to read a column's name.
+/// A parsed column name, with one reading for each combination of its words' concepts.
 pub struct ColumnName {
     readings: Vec<Concepts>,
     /// Whether it is under a list of reviews, as `reviews.text` is.
     pub in_review_list: bool,
 }
 
-/// How well a name fits a field. The lesser is the better.
+/// How well a name matches a field. A better match sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NameFit {
     pub has_prefix: bool,
@@ -42,7 +43,7 @@ impl ColumnName {
         static BRACKETED: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r"(.)[(\[（]([^)\]）]*)[)\]）]").expect("valid"));
         let name = if name.len() > MAX_NAME_BYTES { "" } else { name };
-        // "Rating (1-10)" and "Price (per night)" are what they say, but "Rating (staff)" is not.
+        // Brackets are ignored, as in "Rating (1-10)", unless they name other data, as in "Rating (staff)".
         let ruled_out = BRACKETED.captures_iter(name).any(|bracketed| names_ignored_data(&bracketed[2]));
         let mut words = words(&BRACKETED.replace_all(name, "$1 ").replace("out of", ""));
         // `hotelReviewId` is the review's id, though `review.hotelId` is the hotel's.
@@ -52,20 +53,20 @@ impl ColumnName {
             words.remove(words.len() - 3);
         }
         let list = words.iter().rposition(|word| word == "reviews").filter(|list| list + 1 < words.len());
-        // The path down to the list says nothing about the column, unless it leads to something else.
+        // Drop the path before `reviews`. It matters only if it names other data, such as replies.
         let ruled_out = ruled_out || words.drain(..list.unwrap_or(0)).any(|word| concepts_of(&word) == [OTHER]);
         let unknown = words.iter().filter(|word| !is_known(word)).count();
-        // `reviews_per_score` is a tally, but "price per night" is a price.
+        // `reviews_per_score` is a count, but "price per night" is a price.
         let is_count = words.iter().tuple_windows().any(|(word, of)| word == "per" && concepts_of(of) != [0]);
         let ruled_out = ruled_out || is_count || unknown > MAX_PREFIX_WORDS;
-        // A name is about its last word: `review_type` is a type, but `site2_review` is a review.
+        // The last word decides: `review_type` is a type, but `site2_review` is a review.
         let last_known = words.iter().rposition(|word| concepts_of(word).iter().any(|&concept| concept != 0));
         let concepts = words.iter().enumerate().map(|(index, word)| match concepts_of(word) {
             [] if Some(index) < last_known => &[PREFIX],
             [] => &[OTHER],
             concepts => concepts,
         });
-        // Nor is `hotel_region_name` the hotel's name.
+        // An unknown word before "id" or "name" changes the subject: `hotel_region_name` is not the hotel's name.
         let ruled_out = ruled_out
             || matches!(&words[..], [.., owner, inner, last]
                 if is_known(owner) && !is_known(inner) && matches!(concepts_of(last), [ID | NAME]));
@@ -75,7 +76,7 @@ impl ColumnName {
         Self { readings, in_review_list: list.is_some() }
     }
 
-    /// The same name, where it is known to describe a hotel.
+    /// Adds `HOTEL` to the name, for a column that is known to describe a hotel.
     pub fn of_hotel(mut self) -> Self {
         self.readings.iter_mut().filter(|concepts| **concepts & PREFIX == 0).for_each(|concepts| *concepts |= HOTEL);
         self
@@ -93,7 +94,7 @@ impl ColumnName {
     }
 }
 
-/// The folded words of a name, without its numbers. Words that were written as one are taken apart.
+/// Splits a name into lower-case, unaccented words. Numbers are dropped and compounds are split.
 fn words(name: &str) -> Vec<String> {
     static CAMEL_CASE: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(\p{Ll})(\p{Lu})|(ID|URL)(\p{Lu}\p{Ll})").expect("valid"));
@@ -126,7 +127,7 @@ pub fn may_be(name: &str, kind: FileKind, fields: &[ImportField]) -> bool {
     if kind == FileKind::Hotels { name.of_hotel().fits_any(fields) } else { name.fits_any(fields) }
 }
 
-/// How much like a header a row is: points for each field that it names, and most for a review's content.
+/// Scores a row as a header: points for each field that it names, and most for a review's text or rating.
 pub fn header_score(row: &[String], kind: FileKind) -> usize {
     let named = row.iter().filter_map(|cell| {
         let name = ColumnName::read(cell);
@@ -157,7 +158,7 @@ pub fn is_data_key(key: &str) -> bool {
     key.contains(|digit: char| digit.is_ascii_digit()) || words(key).iter().any(|word| !is_known(word))
 }
 
-/// Whether a column is called a location, which has its region after the city.
+/// Whether a column is named "location" rather than "city". Its values then read "Barcelona, Catalonia".
 pub fn is_location(name: &str) -> bool {
     ColumnName::read(name).readings.iter().all(|concepts| concepts & (LOCATION | CITY) == LOCATION)
 }

@@ -1,8 +1,8 @@
 //! The words that column names are made of, in the languages that exports come in.
 //!
-//! Words are lower case and without accents. One that is listed twice has two senses, and the column's values decide.
+//! Words are lower case and unaccented. A word in two lists is ambiguous, and the column's values decide.
 
-/// A set of senses.
+/// A bit set of concepts. A concept, such as `HOTEL`, is what all the words in one list mean.
 pub type Concepts = u64;
 
 macro_rules! concepts {
@@ -74,9 +74,9 @@ concepts! {
     TAGS = "tags tag amenities";
     ACTIVE = "active";
     URL = "url link";
-    /// A word that is in no list, before one that is.
+    /// An unknown word before a known one, such as `tbl` in `tbl_rating`.
     PREFIX = "";
-    /// Makes a column something that is not imported: a reply, a count, one aspect's rating, the crawler's own data.
+    /// Marks a column that is not imported: a reply, a count, one aspect's rating, or the crawler's own data.
     OTHER = "response responses reply replies replied respond responded answer owner manager management host internal \
         antwort reponse respuesta risposta resposta reactie odpowiedz ответ 回复 返信 \
         average avg mean aggregate durchschnitt moyenne media promedio gemiddelde \
@@ -89,7 +89,7 @@ concepts! {
         import extracted birth home hometown nationality country chain brand group type min worst postal zip";
 }
 
-/// Words that change nothing.
+/// Words that do not affect a name's meaning.
 const FILLERS: &str = "a an the of at on in for to per is was be we us our you your what how did do does would could \
     can about most first last collection t s d l full display formatted plain string str raw info information detail details data result \
     badge format ergebnis что было \
@@ -98,11 +98,11 @@ const FILLERS: &str = "a an the of at on in for to per is was be we us our you y
     der die das des dem vom von am was hat ihnen ihr de du la le les ce que qui vous avez del el lo los mas te di \
     della dell il da do van het";
 
-/// Words that stand for two, or that may be a mere prefix.
+/// Words that fit no list: `asin` means two concepts at once, and `long` may be only a prefix.
 const COMPOUNDS: &[(&str, Concepts)] =
     &[("asin", HOTEL | ID), ("sku", HOTEL | ID), ("fullname", NAME), ("long", PREFIX)];
 
-/// Each sense of a word, where 0 is that of a filler. An unknown word has none.
+/// The possible meanings of a word: `[0]` for a filler, and none for an unknown word.
 pub fn concepts_of(word: &str) -> &'static [Concepts] {
     static WORDS: std::sync::LazyLock<foldhash::HashMap<&str, Vec<Concepts>>> = std::sync::LazyLock::new(|| {
         let lists = LISTS.iter().copied().chain([(0, FILLERS)]);

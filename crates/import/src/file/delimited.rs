@@ -1,4 +1,4 @@
-//! CSV, TSV and their kin.
+//! Reads CSV, TSV and other delimited text.
 
 use std::{
     collections::VecDeque,
@@ -22,7 +22,7 @@ use crate::{
     row::{Location, Row, Stream},
 };
 
-/// Put on a line of its own after the file. It ends up in a cell only if a quote was left open.
+/// Appended to the file as a last line. If it ends up inside a cell, a quote was never closed.
 const END_MARKER: &str = "\u{10FFFF}";
 const NO_HEADER: &str = "it has no row of column names";
 
@@ -34,24 +34,24 @@ pub struct Delimited {
     pub header: Vec<String>,
 }
 
-/// What the quotes in a file do.
+/// Whether quotation marks wrap cells, or are ordinary text.
 #[derive(Clone, Copy, PartialEq)]
 enum Quoting {
     Enabled,
-    /// As in the TSV that a database dumps, where a review may well begin with one.
+    /// As in a TSV dump from a database, where a review may begin with a quotation mark.
     Disabled,
 }
 
 impl Quoting {
-    /// They are text if every line is a whole row, and some cell has a quote but is not wrapped in them.
+    /// Disabled for a TSV whose lines all have as many cells, if some cell has a quote that does not wrap it.
     fn of(head: &str, separator: u8) -> Self {
         let cut_lines = usize::from(head.len() as u64 >= HEAD_BYTES);
         let rows = head.lines().dropping_back(cut_lines).filter(|line| !line.is_empty()).map(|line| line.split('\t'));
         let is_bare = |cell: &str| cell.contains('"') && !(cell.starts_with('"') && cell.ends_with('"'));
-        let are_text = separator == b'\t'
+        let is_unquoted = separator == b'\t'
             && rows.clone().map(Iterator::count).all_equal()
             && rows.flatten().map(str::trim).any(is_bare);
-        if are_text { Self::Disabled } else { Self::Enabled }
+        if is_unquoted { Self::Disabled } else { Self::Enabled }
     }
 }
 
@@ -100,7 +100,7 @@ impl fmt::Display for Delimited {
     }
 }
 
-/// The letters and separators of the header. It is all that the sniffer sees, since titles and prose mislead it.
+/// The header line with other punctuation masked. The sniffer gets only this, since titles and prose mislead it.
 fn header_line(head: &str, options: &Options) -> Option<String> {
     const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
     let lines: Vec<_> = head.split(['\r', '\n']).filter(|line| !line.is_empty()).take(TOP_ROWS).collect();
@@ -111,12 +111,22 @@ fn header_line(head: &str, options: &Options) -> Option<String> {
 
 fn records(text: impl Read, separator: u8, quoting: Quoting) -> impl Iterator<Item = Result<CsvRecord>> {
     let text = text.chain(&b"\n"[..]).chain(END_MARKER.as_bytes());
+    let normalizer = CsvNormalizer {
+        text,
+        separator,
+        quoting,
+        state: CellState::Start,
+        after_cr: false,
+        line: 1,
+        cell_line: 1,
+        runaway_quotes: VecDeque::new(),
+    };
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(separator)
         .quoting(quoting == Quoting::Enabled)
         .has_headers(false)
         .flexible(true)
-        .from_reader(CsvNormalizer::new(text, separator, quoting));
+        .from_reader(normalizer);
     let mut record = csv::ByteRecord::new();
     std::iter::from_fn(move || match reader.read_byte_record(&mut record) {
         Err(error) => Some(Err(error).context("it is damaged or cut short")),
@@ -124,12 +134,11 @@ fn records(text: impl Read, separator: u8, quoting: Quoting) -> impl Iterator<It
         Ok(true) if record.iter().eq([END_MARKER.as_bytes()]) => None,
         Ok(true) => {
             let is_open = record.as_slice().ends_with(END_MARKER.as_bytes());
-            // Counted back from the record's end, because its stated start includes the blank lines before it.
+            // Count back from the record's end, because the start that `csv` reports includes preceding blank lines.
             let last_line = reader.position().line() - u64::from(!is_open);
             let line = last_line - memchr::memchr_iter(b'\n', record.as_slice()).count() as u64;
-            let runaway_quotes = &mut reader.get_mut().runaway_quotes;
-            let ran_away =
-                runaway_quotes.drain(..runaway_quotes.partition_point(|&line| line <= last_line)).count() > 0;
+            let lines = &mut reader.get_mut().runaway_quotes;
+            let ran_away = lines.drain(..lines.partition_point(|&line| line <= last_line)).count() > 0;
             let fault = (is_open.then_some("a quote is never closed, so the rest of the file is in one cell"))
                 .or(ran_away.then_some("a quote is not closed where its cell ends, so later lines are in that cell"));
             let text = |cell| String::from_utf8_lossy(cell).trim_end_matches(END_MARKER).trim().to_owned();
@@ -140,13 +149,13 @@ fn records(text: impl Read, separator: u8, quoting: Quoting) -> impl Iterator<It
 
 #[derive(Clone, Copy, PartialEq)]
 enum CellState {
-    CellStart,
+    Start,
     Unquoted,
     Quoted,
     QuoteInQuoted,
 }
 
-/// Gives every line end as `\n`, so that lines can be counted, and drops the spaces that would hide an opening quote.
+/// Turns every line end into `\n`, so that lines can be counted, and drops spaces that would hide an opening quote.
 struct CsvNormalizer<R> {
     text: R,
     separator: u8,
@@ -156,25 +165,11 @@ struct CsvNormalizer<R> {
     line: u64,
     /// The line on which the current cell began.
     cell_line: u64,
-    /// The lines on which a quote from an earlier line was closed in mid-cell: the sign that it swallowed rows.
+    /// Lines where a quote opened on an earlier line closes in mid-cell, which suggests that it swallowed rows.
     runaway_quotes: VecDeque<u64>,
 }
 
 impl<R> CsvNormalizer<R> {
-    fn new(text: R, separator: u8, quoting: Quoting) -> Self {
-        let runaway_quotes = VecDeque::new();
-        Self {
-            text,
-            separator,
-            quoting,
-            state: CellState::CellStart,
-            after_cr: false,
-            line: 1,
-            cell_line: 1,
-            runaway_quotes,
-        }
-    }
-
     fn normalize(&mut self, byte: u8) -> Option<u8> {
         let byte = match (std::mem::replace(&mut self.after_cr, byte == b'\r'), byte) {
             (true, b'\n') => return None,
@@ -185,12 +180,12 @@ impl<R> CsvNormalizer<R> {
         self.state = match (self.state, byte) {
             (_, b'"') if self.quoting == Quoting::Disabled => CellState::Unquoted,
             (CellState::Quoted, b'"') => CellState::QuoteInQuoted,
-            (CellState::Quoted, _) | (CellState::CellStart | CellState::QuoteInQuoted, b'"') => CellState::Quoted,
+            (CellState::Quoted, _) | (CellState::Start | CellState::QuoteInQuoted, b'"') => CellState::Quoted,
             _ if byte == self.separator || byte == b'\n' => {
                 self.cell_line = self.line;
-                CellState::CellStart
+                CellState::Start
             }
-            (CellState::CellStart, b' ') => return None,
+            (CellState::Start, b' ') => return None,
             (CellState::QuoteInQuoted, _) if byte != b' ' && self.cell_line < self.line => {
                 self.runaway_quotes.push_back(self.line);
                 CellState::Unquoted

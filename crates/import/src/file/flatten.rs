@@ -1,4 +1,4 @@
-//! Nested JSON as rows: a column per dotted path, and a row per review with the fields around it repeated.
+//! Flattens nested JSON into rows: one column per dotted path, and one row per review, with its parents' fields.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use crate::{
     row::{Location, Row},
 };
 
-type NamedCells = Vec<(Arc<str>, String)>;
+type RowCells = Vec<(Arc<str>, String)>;
 
 pub fn rows(item: JsonItem, kind: FileKind) -> Vec<Row> {
     let JsonItem { location, line, value } = item;
@@ -23,7 +23,7 @@ pub fn rows(item: JsonItem, kind: FileKind) -> Vec<Row> {
         Err(fault) => return rejected(line, fault),
     };
     let mut found = Vec::new();
-    collect_rows(&value, "", &NamedCells::new(), kind, &mut found);
+    collect_rows(&value, "", &RowCells::new(), kind, &mut found);
     let several = found.len() > 1;
     let mut object = match value {
         Value::Object(object) if !several => Some(object),
@@ -35,8 +35,8 @@ pub fn rows(item: JsonItem, kind: FileKind) -> Vec<Row> {
     (1..).zip(found).map(row).collect()
 }
 
-/// Adds the rows that `value` holds to `rows`, each starting with the cells `inherited` it.
-fn collect_rows(value: &Value, path: &str, inherited: &NamedCells, kind: FileKind, rows: &mut Vec<NamedCells>) {
+/// Adds the rows in `value` to `rows`. Each starts with the `inherited` cells of its parents.
+fn collect_rows(value: &Value, path: &str, inherited: &RowCells, kind: FileKind, rows: &mut Vec<RowCells>) {
     if let Value::Array(items) = value {
         return items.iter().for_each(|item| collect_rows(item, path, inherited, kind, rows));
     }
@@ -50,12 +50,12 @@ fn collect_rows(value: &Value, path: &str, inherited: &NamedCells, kind: FileKin
     }
 }
 
-/// Sorts what is under `value` into cells, and lists that hold rows of their own.
+/// Adds the scalars under `value` to `cells`, and any lists of rows to `lists`.
 fn collect_cells<'a>(
     value: &'a Value,
     path: &str,
     kind: FileKind,
-    cells: &mut NamedCells,
+    cells: &mut RowCells,
     lists: &mut Vec<(String, &'a Value)>,
 ) {
     let Value::Object(object) = value else {
@@ -71,8 +71,8 @@ fn collect_cells<'a>(
     }
 }
 
-/// A list holds rows if it is called so, or if its entries look like rows and the object around it does not. That
-/// leaves a review's replies, photos and subratings as they are.
+/// A list holds rows if its key names reviews, or if its entries look like rows and its parent does not. So a review's
+/// replies, photos and subratings do not become rows.
 fn is_row_list(parent: &Map<String, Value>, key: &str, value: &Value, kind: FileKind) -> bool {
     let Value::Array(items) = value else { return false };
     let is_rated = |item: &Value| item.as_object().is_some_and(|item| has_field(item, kind, &[Rating]));
@@ -115,7 +115,7 @@ fn contains_rows(value: &Value, kind: FileKind) -> bool {
     }
 }
 
-/// Makes a list of an object whose keys are data: records or lists of them by id, or columns by row as pandas writes.
+/// Turns `{"r1": {…}, "r2": {…}}`, or pandas' `{"text": {"0": …, "1": …}}`, into a list of records.
 fn keyed_object_to_list(value: Value, kind: FileKind) -> Value {
     let Some(object) = value.as_object().filter(|object| object.len() > 1) else { return value };
     let is_by_row = |column: &Value| {

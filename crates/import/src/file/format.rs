@@ -11,7 +11,7 @@ use crate::{
     row::{Row, Stream},
 };
 
-/// The container that a file's first bytes show.
+/// The type of a file, judged from its first bytes.
 pub enum FileType {
     Workbook,
     Json(JsonFormat),
@@ -32,7 +32,7 @@ impl FileType {
     }
 }
 
-/// All that it takes to read a file's rows, as often as needed.
+/// A file's type with its detected encoding, separator or sheets.
 pub enum FileFormat {
     Workbook(Workbook),
     Json(JsonFormat, &'static Encoding),
@@ -60,7 +60,7 @@ impl FileFormat {
         }
     }
 
-    /// A table's column names, which it has even without rows.
+    /// The column names of a table, even one without rows. Empty for JSON.
     pub fn header(&self) -> &[String] {
         match self {
             Self::Workbook(workbook) => &workbook.header,

@@ -17,20 +17,20 @@ use indicatif::ProgressBar;
 
 pub const HEAD_BYTES: u64 = 1 << 20;
 const BUFFER_BYTES: usize = 256 << 10;
-/// How many lines with other than ASCII the detector is shown.
+/// How many non-ASCII lines are used to detect the encoding.
 const DETECTION_LINES: usize = 2000;
 
 type ByteReader = Box<dyn Read + Send>;
 pub type TextReader = Box<dyn BufRead + Send>;
 
-/// It can be read any number of times.
+/// An input that can be read any number of times.
 pub enum Input {
     File(PathBuf),
-    /// A copy of what came down a pipe. It has no name, so it goes with the process however that ends.
+    /// A temporary copy of piped input. The file has no name, so it vanishes even if the process is killed.
     Spooled(Arc<File>),
 }
 
-/// Reads from a position of its own, which a duplicated `File` would share.
+/// Keeps its own read offset, since clones of a `File` share theirs.
 struct SpoolReader(Arc<File>, u64);
 
 impl Read for SpoolReader {
@@ -59,7 +59,7 @@ impl Input {
         Ok(Self::Spooled(copy.into()))
     }
 
-    /// Its size as stored.
+    /// The size in bytes, before decompression.
     pub fn size(&self) -> u64 {
         let metadata = match self {
             Self::File(path) => path.metadata(),
@@ -71,7 +71,7 @@ impl Input {
     /// The start of [`Self::text`].
     pub fn head(&self, encoding: Option<&'static Encoding>) -> Result<Vec<u8>> {
         let mut head = Vec::new();
-        // Damage further in is met again, with its line, when the rows are read.
+        // An error after the start is ignored here. It is reported with its line when the rows are read.
         match decoded(unzipped(self.stored()?)?, encoding).take(HEAD_BYTES).read_to_end(&mut head) {
             Err(error) if head.is_empty() => Err(error).context("it is damaged"),
             _ => Ok(head),

@@ -9,12 +9,12 @@ use serde_json::{Deserializer, Value};
 use super::input::TextReader;
 use crate::row::{Location, Stream};
 
-/// How far down the first sound line of JSON Lines may be.
+/// JSON Lines must have a valid object within this many lines of the start.
 const TOP_LINES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JsonFormat {
-    /// A value on each line. A broken line costs only itself.
+    /// One value per line. A broken line rejects only that line.
     Lines,
     /// An array, or values that span lines.
     Document,
@@ -24,7 +24,7 @@ pub struct JsonItem {
     pub location: Location,
     /// The line as written. It is empty for a part of a document.
     pub line: Vec<u8>,
-    /// The value, or why the line is none.
+    /// The value, or why the line could not be parsed.
     pub value: Result<Value, String>,
 }
 
@@ -44,7 +44,7 @@ impl JsonFormat {
         match head.lines().take(TOP_LINES).position(is_object) {
             Some(1..) if opens_object && is_valid_so_far() && head.lines().count() > 2 => Some(Self::Document),
             Some(_) => Some(Self::Lines),
-            // Under a comment or a code fence it is broken JSON, and must not be read as a table.
+            // JSON after a comment or a code fence must fail as JSON, rather than be read as a table.
             None => {
                 (opens_object || head.lines().take(3).any(|line| ["[", "{"].contains(&line))).then_some(Self::Document)
             }

@@ -1,4 +1,4 @@
-//! From a file's bytes to its rows, whatever the format.
+//! Reads a CSV, workbook or JSON file as rows.
 
 mod delimited;
 mod flatten;

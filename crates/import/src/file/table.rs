@@ -1,4 +1,4 @@
-//! What text tables and sheets share: finding the header, and naming the cells below it.
+//! Finds the header of a delimited file or a sheet, and pairs the cells below it with column names.
 
 use std::{cmp::Reverse, sync::Arc};
 
@@ -9,20 +9,20 @@ use crate::{
     row::{Location, Row, SETTINGS_COLUMN},
 };
 
-/// How far down the header may be.
+/// The header must be within this many rows of the top.
 pub const TOP_ROWS: usize = 50;
 const TOTALS: [&str; 7] = ["total", "totals", "grand total", "sum", "summe", "gesamt", "totale"];
 
 pub struct Header {
     /// How many rows are above it.
     pub index: usize,
-    /// How much like a header it is.
+    /// Higher for a row that looks more like a header.
     pub score: usize,
     pub names: Vec<String>,
 }
 
 impl Header {
-    /// The row that names the most fields and looks least like data. Being as wide as most rows counts double.
+    /// Picks the row that names the most fields and looks least like data. A row of the usual width scores double.
     pub fn find(top: &[Vec<String>], options: &Options) -> Option<Self> {
         let rows = || top.iter().enumerate().filter(|(_, row)| row.iter().any(|cell| !cell.is_empty()));
         let (usual_width, _) =
@@ -35,7 +35,7 @@ impl Header {
             let score = (columns::header_score(row, options.kind) + 10 * certain.count()) / (1 + data.count());
             if row.len() == usual_width { score * 2 } else { score }
         };
-        // In a sheet all rows are as wide, and a title fills one cell.
+        // All rows of a sheet have the same width, so a title is recognised by filling only one cell.
         let is_filled = |row: &[String]| row.iter().filter(|cell| !cell.is_empty()).count() >= usual_width.min(2);
         let (score, _, Reverse(index)) =
             rows().map(|(index, row)| (score(row), is_filled(row), Reverse(index))).max()?;
@@ -66,7 +66,7 @@ impl RowBuilder {
         Self { names: header.iter().map(name).collect(), is_rejects }
     }
 
-    /// None for an empty row, and for the header again, as in files that were joined end to end.
+    /// None for an empty row, and for a repeated header, as in concatenated files.
     pub fn row(&self, location: Location, mut texts: Vec<String>) -> Option<Row> {
         texts.truncate(texts.iter().rposition(|text| !text.is_empty())? + 1);
         let repeats = |(text, name): (&String, &Arc<str>)| text.trim_start_matches('\u{FEFF}') == &**name;

@@ -15,11 +15,11 @@ use crate::{
 
 const FIVE_POINT_SITES: [&str; 7] =
     ["tripadvisor", "trip advisor", "google", "yelp", "airbnb", "facebook", "trustpilot"];
-/// With this many ratings and none above 5, a site that we do not know rates out of 5.
+/// An unknown site is taken to rate out of 5 if it has this many ratings and none is above 5.
 const MIN_SOURCE_RATINGS: usize = 8;
 const MAX_SOURCES: usize = 100;
 
-/// Fills in what `layout` leaves open, and answers with the reasons, for the report.
+/// Sets the scale and date order that `layout` lacks. Returns the reasons, for the report.
 pub fn infer_conventions(layout: &mut Layout, rows: Stream<Row>, site_scale: RatingScale) -> Result<Vec<String>> {
     let (mut ratings, mut dates) = (RatingStats::default(), DateStats::default());
     for row in rows.filter_ok(|row| row.fault.is_none()) {
@@ -54,7 +54,7 @@ pub fn infer_conventions(layout: &mut Layout, rows: Stream<Row>, site_scale: Rat
     Ok(reasons)
 }
 
-/// How many cells are of one kind, and the first of them.
+/// A count of cells, with a description of the first for messages.
 #[derive(Default)]
 struct CellCount {
     count: usize,
@@ -98,7 +98,7 @@ impl RatingStats {
         }
     }
 
-    /// A minority of ratings above 10 are slips, and their rows are rejected.
+    /// The scale and the reason for it. If only a minority of ratings exceed 10, they are taken for typos.
     fn scale(&self, site_scale: RatingScale) -> Result<Option<(f64, String)>> {
         const ADVICE: &str = "pass --scale, such as --scale 20 or --scale 50";
         let (low, high) = (self.to_five.count + self.to_ten.count, self.to_fifty.count + self.to_hundred.count);
@@ -155,9 +155,9 @@ impl DateStats {
         }
     }
 
-    /// None if every date can be read without knowing.
+    /// The order and the reason for it. None if no date is ambiguous and neither order prevails.
     fn order(&self) -> Result<Option<(DateOrder, String)>> {
-        /// One order must outnumber the other by this much for the other to be slips.
+        /// One order must outnumber the other by this factor for the other to count as typos.
         const MARGIN: usize = 20;
         const ADVICE: &str = "pass --date-order day-first or --date-order month-first";
         let Self { day_first, month_first, either, dotted } = self;

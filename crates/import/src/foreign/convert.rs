@@ -1,4 +1,4 @@
-//! Turns a row in someone else's layout into a review, and into the hotel that it names.
+//! Converts a row of a foreign file into a review, and into the hotel that it names.
 
 use std::sync::Arc;
 
@@ -23,13 +23,13 @@ pub struct RowConverter {
     /// Whether the city's column reads "Barcelona, Catalonia".
     city_has_region: bool,
     ids: IdGenerator,
-    /// For each hotel met so far, a bit for each of its details that has been given.
+    /// For each hotel so far, a bit mask of the `HOTEL_DETAILS` that its rows have given.
     details_given: HashMap<String, u8>,
     /// The id last made from each hotel name.
     ids_by_name: HashMap<String, String>,
 }
 
-/// A JSON object in the making.
+/// Builds a JSON object, leaving out absent values.
 #[derive(Default)]
 struct ObjectBuilder(Map<String, Value>);
 
@@ -60,7 +60,7 @@ impl RowConverter {
         Ok(hotel.into_iter().chain([review]).collect())
     }
 
-    /// A hotel without an id is known by its name, and by its address or city where the file has one.
+    /// Without an id column, the id is derived from the hotel's name, and from its address or city if given.
     fn hotel_id(&mut self, row: &Row) -> Option<String> {
         let cell = |field| self.layout.cell(row, field);
         if let Some(id) = cell(Hotel) {
@@ -152,7 +152,7 @@ impl RowConverter {
         let mut input = ReviewInput::parse(Fields(&review.0), RatingScale::FIVE)?;
         warnings.extend(input.has_zero_stars().then_some(Warning::ZeroStars));
         if input.id.is_none() {
-            // The rating as written and the name as shown, so that another --scale or --map user keeps the id.
+            // Hash the unscaled rating and the display name, so that changing --scale or --map user keeps the id.
             let author = cell(Author).filter(|name| !cells::is_anonymous(name));
             let author = author.map(|name| GuestId::from(cells::label(name).as_str()));
             input.id = Some(input.content_id_with(author.as_ref().or(input.guest.as_ref()), input.rating));
@@ -180,7 +180,7 @@ fn check_row(row: &Row) -> Result<(), Invalid> {
     row.fault.clone().map_or(Ok(()), |fault| Err(Invalid(fault)))
 }
 
-/// What is not a flag is passed on, to be refused by the field's name.
+/// A cell that is not a boolean stays a string, so that validation rejects it and names the field.
 fn flag(cell: &str) -> Value {
     cells::flag(cell).map_or_else(|| cell.into(), Value::Bool)
 }

@@ -1,4 +1,4 @@
-//! All that is decided about a file in someone else's layout before its first row is imported.
+//! How to read a foreign file: its column mapping, rating scale and date order.
 
 use std::collections::BTreeMap;
 
@@ -17,15 +17,15 @@ use crate::{
     row::Row,
 };
 
-/// A rejects file carries it, so that the mended rows are read as their neighbours were.
+/// It is saved in the rejects file, so that corrected rows are read in the same way as the original file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Layout {
     pub kind: FileKind,
     pub columns: Mapping,
-    /// The hotel of the rows that name none.
+    /// The hotel id for rows that name no hotel.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hotel: Option<String>,
-    /// Whether `hotel` is also the id of the hotel that the rows do name.
+    /// Whether every row names the same hotel, whose id `hotel` then replaces.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub one_hotel: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -34,7 +34,7 @@ pub struct Layout {
     pub id_prefix: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scale: Option<f64>,
-    /// The sites that rate out of 5 in a file whose scale is another.
+    /// The sites that rate out of 5, in a file that otherwise uses a larger scale.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub five_point_sources: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -75,7 +75,7 @@ impl Layout {
         Ok(layout)
     }
 
-    /// In a file that is all of one hotel, `--hotel` replaces the other site's id for it.
+    /// If every row is about one hotel, `--hotel` replaces the file's id for that hotel.
     fn rename_only_hotel(&mut self, sample: &FileSample) {
         let key = self.columns.get(&ImportField::Hotel).or(self.columns.get(&ImportField::HotelName));
         let key = sample.columns.iter().find(|column| Some(&*column.name) == key.map(String::as_str));

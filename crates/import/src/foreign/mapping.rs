@@ -1,4 +1,4 @@
-//! Chooses a column for each field. Where a name could mean two things, the values must show which.
+//! Chooses a column for each field by its name. Where the name is ambiguous, the values decide.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
@@ -15,7 +15,7 @@ use crate::{
 /// The column that each field is read from.
 pub type Mapping = BTreeMap<ImportField, String>;
 
-/// The order of choosing, since later choices lean on earlier ones. The hotel has a second turn, once its name is known.
+/// Fields in the order chosen, as later choices depend on earlier ones. `Hotel` is retried once `HotelName` is known.
 const REVIEW_FIELDS: &[ImportField] = &[
     Disliked, Liked, Text, User, Hotel, HotelName, Hotel, Author, Title, Address, City, Lat, Lon, Rating, Id, Price,
     Scale, Source, Date, Lang, Hidden, UpdatedAt,
@@ -33,7 +33,7 @@ pub fn find<'a>(sample: &'a FileSample, wanted: &str) -> Result<&'a Column> {
     })
 }
 
-/// Completes `stated`, in which None keeps a field out.
+/// Chooses columns for the fields that `--map` has not `stated`. A field stated as None gets no column.
 pub fn choose<'a>(
     sample: &'a FileSample,
     stated: BTreeMap<ImportField, Option<&'a Column>>,
@@ -92,7 +92,7 @@ impl<'a> ColumnMapper<'a> {
         self.column(Hotel).or(self.column(HotelName))
     }
 
-    /// What puts a column behind others, whatever its name.
+    /// Ranks a column lower for empty or implausible values, however well its name matches.
     fn penalty(&self, field: ImportField, column: &Column) -> u8 {
         match field {
             _ if column.filled == 0 => 3,
@@ -108,11 +108,11 @@ impl<'a> ColumnMapper<'a> {
         }
     }
 
-    /// Whether a column's values bear its name out.
+    /// Whether a column's values are plausible for the field that its name suggests.
     fn values_fit(&self, field: ImportField, column: &Column, fit: NameFit) -> bool {
         let is_number = |value: &str| cells::decimal(value).is_some();
         match field {
-            // Beside what the guest liked, `remarks` or `hotel_comment` is the hotel speaking.
+            // Beside a liked or disliked column, `remarks` or `hotel_comment` is the hotel's reply.
             Text if fit.has(HOTEL) || (fit.has(NOTE | PREFIX) && !fit.has(REVIEW)) => {
                 self.column(Liked).or(self.column(Disliked)).is_none() && column.mostly(cells::is_prose)
             }
@@ -143,7 +143,7 @@ impl<'a> ColumnMapper<'a> {
             let path = column.name.rsplit_once(['.', '/']);
             return path.is_some_and(|(_, last)| ColumnName::read(last).fit(Hotel).is_some());
         }
-        // A plain `id` is the hotel's if it repeats, and goes with the hotel's name.
+        // A plain `id` is the hotel's if it repeats, and each id has one hotel name.
         let follows_id = |name: &Column| {
             let stats = name.grouped_by(Some(column));
             stats.is_constant() && stats.repeats() * 2 >= stats.groups
@@ -160,7 +160,7 @@ impl<'a> ColumnMapper<'a> {
                 let lists_places = self.has(Lat) || self.has(Address);
                 stats.is_constant() && (fit.concepts == NAME || (lists_places && stats.repeats() * 2 >= stats.rows))
             }
-            // A review's own title does not stay with a link that many rows share.
+            // A title that is the same in all the rows that share a URL is the hotel's name.
             (TITLE, _) => self.columns.iter().filter(|(link, _)| same_name(&link.name, "url")).any(|(link, _)| {
                 let stats = column.grouped_by(Some(link));
                 stats.is_constant() && stats.repeats() > stats.groups
@@ -185,8 +185,8 @@ impl<'a> ColumnMapper<'a> {
         named.map(|&(column, _)| column)
     }
 
-    /// Rows that share an id replace each other, so they must be the same review, edited at most. Row numbers start
-    /// again in the next file, whose reviews would replace these.
+    /// Rows that share an id overwrite each other, so they must be versions of one review. Row numbers do not qualify,
+    /// because they restart in the next file.
     fn is_review_id(&self, column: &Column, fit: NameFit) -> bool {
         let stats = column.grouped_by(None);
         let counts_from = |first: usize| column.values.iter().zip(first..).all(|(id, row)| id.parse() == Ok(row));
@@ -209,19 +209,20 @@ impl<'a> ColumnMapper<'a> {
         is_readable && !is_average && !is_class && (!fit.has(HOTEL | TOTAL) || !stats.is_constant())
     }
 
-    /// How many rows show a rating to be the hotel's average or class. One whole number throughout is guests agreeing.
+    /// Counts rows that repeat their hotel's one rating, which suggests an average or a star class. It is 0 if the
+    /// whole file has one integer rating, as guests may simply agree.
     fn repeats_with_hotel(&self, column: &Column) -> usize {
         let stats = column.grouped_by(self.hotel_key());
         if stats.is_constant() && (is_fractional(column) || !column.is_constant) { stats.repeats() } else { 0 }
     }
 
-    /// A plain `city` is the hotel's if it stays with the hotel, and otherwise the guest's home town.
+    /// A plain `city` is the hotel's if each hotel has one value. Otherwise it is the guest's home town.
     fn describes_hotel(&self, column: &Column) -> bool {
         let stats = column.grouped_by(self.hotel_key());
         match self.hotel_key() {
             None => stats.values == 1 && stats.rows > 1,
             Some(_) if stats.is_constant() => true,
-            // Two hotels can share a name, and then each one's rows repeat its city.
+            // Allow a few extra values, since hotels in different cities can share a name.
             Some(key) => {
                 key.mostly(cells::is_display_name)
                     && stats.is_nearly_constant()
@@ -251,12 +252,12 @@ fn is_fractional(ratings: &Column) -> bool {
     ratings.mostly(|value| cells::rating(value).is_some_and(|rating| rating.given.fract() != 0.0))
 }
 
-/// Decides between columns whose names fit equally: the greater wins.
+/// Breaks a tie between columns whose names match equally well. The higher value wins.
 fn tie_break(field: ImportField, column: &Column) -> usize {
     match field {
-        // A scraper's copy of the page's markup is longer than the text in it.
+        // Prefer the longest text, but not a scraper's copy of the page's HTML.
         Text => column.values.iter().filter(|text| !text.starts_with('<')).map(String::len).sum(),
-        // The id at the top of an API's answer is the request's.
+        // Prefer the most nested id: the top-level one in an API response identifies the request.
         Hotel => column.name.matches('.').count(),
         Id | User => column.grouped_by(None).values,
         Date => column.count(|value| matches!(cells::date(value), Some(cells::WrittenDate::Plain(_)))),

@@ -1,4 +1,4 @@
-//! Reads a file in another site's or tool's layout: samples it, maps its columns to fields, then converts each row.
+//! Reads a foreign file, meaning any that is not native JSON: samples it, maps columns to fields, and converts rows.
 
 mod conventions;
 mod convert;

@@ -19,23 +19,23 @@ const MAX_COLUMNS: usize = 2000;
 pub struct FileSample {
     pub columns: Vec<Column>,
     pub rows: usize,
-    /// What a rejects file says about how to read it.
+    /// The saved layout, if this is a rejects file.
     pub settings: Option<String>,
 }
 
 pub struct Column {
     pub name: Arc<str>,
-    /// In how many rows it has more than a placeholder.
+    /// The number of rows in which it is neither empty nor a placeholder.
     pub filled: usize,
     /// Whether it has one value throughout.
     pub is_constant: bool,
-    /// The start of its first values.
+    /// Its first values, truncated.
     pub values: Vec<String>,
     /// A hash of its value in each of the first rows.
     hashes: Vec<Option<u64>>,
 }
 
-/// How a column's values fall among groups of rows, such as the hotels.
+/// Counts of a column's values when the rows are grouped, for example by hotel.
 #[derive(Clone, Copy, Debug)]
 pub struct GroupStats {
     pub rows: usize,
@@ -45,7 +45,7 @@ pub struct GroupStats {
 }
 
 impl GroupStats {
-    /// Whether each group has one value, but for a few slips.
+    /// Whether each group has one value, allowing one exception per ten groups.
     pub fn is_constant(self) -> bool {
         (self.values - self.groups) * 10 <= self.groups
     }
@@ -110,7 +110,7 @@ impl Column {
         }
     }
 
-    /// Whether `test` holds for at least half of the values. It does for an empty column.
+    /// Whether `test` holds for at least half of the values. True for an empty column.
     pub fn mostly(&self, test: impl Fn(&str) -> bool) -> bool {
         self.count(test) * 2 >= self.values.len()
     }
@@ -119,7 +119,7 @@ impl Column {
         self.values.iter().filter(|value| test(value)).count()
     }
 
-    /// The spread over the groups that `key` makes. With no key, the file is one group. A row that lacks it is in none.
+    /// Groups the rows by `key`, skipping those where it is empty. Without a key, all rows form one group.
     pub fn grouped_by(&self, key: Option<&Self>) -> GroupStats {
         let group = |row: usize| key.map_or(Some(0), |key| *key.hashes.get(row)?);
         let pairs: Vec<_> =

@@ -1,4 +1,4 @@
-//! One copy of each review, through repeats, newer exports and mended rejects.
+//! Each review is stored once, despite repeated rows, newer exports and corrected rejects.
 
 use betterstay_core::record::{Fields, ReviewPost};
 use itertools::Itertools;

@@ -1,4 +1,4 @@
-//! Small files of our own making, read as far as records.
+//! Tests that read small inline files into records, without a database.
 
 mod formats;
 mod ids;
@@ -20,7 +20,7 @@ struct TestFlags {
 
 #[derive(Debug, Default)]
 struct Imported {
-    /// Each without its id, and without `hidden` unless it is.
+    /// Each review without its id, and without `hidden` if that is false.
     reviews: Vec<Value>,
     ids: Vec<String>,
     hotels: Vec<Value>,

@@ -1,4 +1,4 @@
-//! JSON in the shape that the API takes and `export` writes. It means what it would mean in a post.
+//! Reads native JSON: the shape that the API takes and `export` writes. Values follow the API's rules.
 
 use anyhow::Result;
 use betterstay_core::record::{
@@ -36,8 +36,8 @@ const REVIEW_KEYS: &[(&str, ImportField)] = &[
 const HOTEL_KEYS: &[(&str, ImportField)] =
     &[("id", Hotel), ("name", HotelName), ("city", City), ("price", Price), ("lat", Lat), ("lon", Lon)];
 
-/// Whether a file that starts with `sample` is in our shape. A few bad lines do not make it someone else's.
-pub fn is_own_shape(sample: &[Value], options: &Options, scale: RatingScale) -> bool {
+/// Whether a file that starts with `sample` is native. A few bad lines do not make it foreign.
+pub fn is_native(sample: &[Value], options: &Options, scale: RatingScale) -> bool {
     let kind = options.kind;
     let objects: Vec<&JsonMap> = sample.iter().filter_map(Value::as_object).collect();
     if objects.iter().any(|object| object.contains_key(SETTINGS_COLUMN)) {
@@ -55,9 +55,9 @@ pub fn is_own_shape(sample: &[Value], options: &Options, scale: RatingScale) -> 
     };
     let is_ours = |name: &str| name == "updated_at" || keys.iter().any(|&(key, _)| key == name);
     let is_nested = |object: &JsonMap| object.iter().any(|(key, value)| is_ours(key) && value.is_object());
-    // `score` in place of `rating` is another layout, but beside `rating` it is just an unknown field.
+    // `score` instead of `rating` makes the file foreign, but beside `rating` it is just an unknown field.
     let mut missing: Vec<ImportField> = keys.iter().filter(|(key, _)| !has(key)).map(|&(_, field)| field).collect();
-    // `--city` is for hotels that have none, so what the reviews say of theirs must be read.
+    // `--city` only fills gaps, so a file whose reviews give hotel details is read as foreign to keep them.
     if options.city.is_some() && kind == FileKind::Reviews {
         missing.extend(ImportField::HOTEL_DETAILS);
     }
@@ -85,7 +85,7 @@ fn is_exported(object: &JsonMap) -> bool {
     }
 }
 
-/// Whether the keys are ours, but too many ratings or dates are written in a way that a post would refuse.
+/// Whether many ratings or dates are in a form that the API refuses but the foreign reader accepts.
 fn has_foreign_values(objects: &[&JsonMap], scale: RatingScale) -> bool {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let often = |key: &str, is_foreign: &dyn Fn(&str) -> bool| {
@@ -100,17 +100,17 @@ fn has_foreign_values(objects: &[&JsonMap], scale: RatingScale) -> bool {
     }) || often("date", &|date| jiff::fmt::temporal::Pieces::parse(date).is_err() && cells::date(date).is_some())
 }
 
-/// What the flags and the file's first lines say of all its records.
+/// What applies to every record of a native file.
 #[derive(Clone)]
-pub struct OwnShapeConfig {
+pub struct NativeConfig {
     pub flags: Options,
     /// From `--scale`, or else the site's.
     pub scale: RatingScale,
     pub export: Option<ExportInfo>,
 }
 
-impl OwnShapeConfig {
-    /// Any other `type` is the site's own field.
+impl NativeConfig {
+    /// An unknown `type` is taken for a field of the site's own, and ignored.
     fn record_type(&self, value: &Value) -> RecordType {
         match (value["type"].as_str(), self.flags.kind) {
             (Some(name), _) if Record::OTHER_TYPES.contains(&name) => RecordType::Other,
@@ -134,7 +134,7 @@ impl OwnShapeConfig {
         unused.flatten().filter(|key| !ours.contains(&key.as_str())).unique().collect()
     }
 
-    /// Writes into a review what the flags say about it.
+    /// Applies `--hotel` and `--id-prefix` to a review.
     pub fn apply_to(&self, review: &mut JsonMap) {
         if let Some(hotel) = self.flags.hotel.as_deref().filter(|_| Fields(review).get("hotel").is_none()) {
             review.insert("hotel".into(), hotel.into());
@@ -145,15 +145,15 @@ impl OwnShapeConfig {
     }
 }
 
-pub struct OwnShapeReader {
-    config: OwnShapeConfig,
+pub struct NativeReader {
+    config: NativeConfig,
     ids: IdGenerator,
-    /// The hotels that have been offered `--city`.
+    /// The hotels that already have a record with the `--city` default.
     given_city: HashSet<HotelId>,
 }
 
-impl OwnShapeReader {
-    pub fn new(config: OwnShapeConfig) -> Self {
+impl NativeReader {
+    pub fn new(config: NativeConfig) -> Self {
         Self { config, ids: IdGenerator::default(), given_city: HashSet::default() }
     }
 
@@ -185,19 +185,20 @@ impl OwnShapeReader {
         Ok(patch)
     }
 
-    /// Version 1 exported none. As its migration does, this takes a `flag` that is not `usual` for an operator's act.
+    /// Version 1 exports have no former values. As in the database migration, a `flag` that differs from `usual` is
+    /// taken to have been set by an operator.
     fn former_values(&self, fields: Fields<'_>, flag: &str, usual: bool) -> Result<FormerValues, Invalid> {
         let former = FormerValues::parse(fields)?;
         let is_version_one = self.config.export.is_some_and(|export| export.is_version_one);
         if !is_version_one || !former.is_empty() || fields.flag(flag)? != Some(!usual) {
             return Ok(former);
         }
-        // The earliest that it can have been, so that it does not outrank an act whose time is known.
+        // Use the earliest possible time, so that this does not outrank a change whose time is known.
         let at = fields.time("updated_at").ok().flatten().filter(|&time| time <= latest_time());
         Ok(FormerValues::of_flag(flag, usual, Origin::Post, at.unwrap_or_default()))
     }
 
-    /// The write that gives `--city` to a review's hotel, the first time that it is named.
+    /// A record that gives `--city` to a review's hotel. None if that hotel already had one.
     fn city_record(&mut self, review: &ParsedRecord) -> Option<ParsedRecord> {
         let (Some(city), Ok(Record::Review(post))) = (&self.config.flags.city, &review.record) else { return None };
         let hotel = &post.review.hotel;

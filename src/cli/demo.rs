@@ -12,7 +12,7 @@ use crate::{ingest::bulk, maintenance};
 
 /// It takes no database settings, so it cannot put invented reviews among real ones.
 #[derive(clap::Args)]
-pub struct Args {
+pub struct DemoArgs {
     /// How many reviews to invent
     #[arg(long, env = "BETTERSTAY_DEMO_REVIEWS", default_value_t = WorldSpec::DEMO.reviews, value_name = "N")]
     reviews: usize,
@@ -20,7 +20,7 @@ pub struct Args {
     server: ServerArgs,
 }
 
-pub async fn run(args: Args) -> Result<()> {
+pub async fn run(args: DemoArgs) -> Result<()> {
     if args.server.keys()?.has_admin() {
         println!("A key is set: the console will ask for it, and the API needs `Authorization: Bearer KEY`.");
     }

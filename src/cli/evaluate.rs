@@ -16,7 +16,7 @@ use super::database::DatabaseArgs;
 const TOO_LITTLE: &str = "too little data to evaluate";
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct EvaluateArgs {
     /// The first day whose reviews are held out, such as 2026-01-01 [default: holds out the latest fifth]
     #[arg(long, env = "BETTERSTAY_EVALUATE_CUT", value_name = "DATE")]
     cut: Option<Date>,
@@ -39,7 +39,7 @@ pub struct Args {
 }
 
 /// It reads one snapshot and stores nothing, so running servers are unaffected.
-pub async fn run(args: Args) -> Result<()> {
+pub async fn run(args: EvaluateArgs) -> Result<()> {
     let database = args.database.open_read_only().await?;
     let store = database.store.as_ref().ok_or(TooLittleData::NoReviews).context(TOO_LITTLE)?;
     let history = store.history().await?;

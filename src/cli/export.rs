@@ -14,13 +14,13 @@ use super::database::DatabaseArgs;
 use crate::store::Snapshot;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExportArgs {
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
 /// From one snapshot, so it is consistent while servers go on writing.
-pub async fn run(args: Args) -> Result<()> {
+pub async fn run(args: ExportArgs) -> Result<()> {
     let database = args.database.open_read_only().await?;
     let mut out = ExportWriter { lines: BufWriter::with_capacity(1 << 16, stdout().lock()), records: 0 };
     match &database.store {

@@ -13,7 +13,7 @@ use super::database::DatabaseArgs;
 use crate::{ingest::put_settings, maintenance};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct FitArgs {
     /// Report the result, and change nothing
     #[arg(long, env = "BETTERSTAY_DRY_RUN")]
     dry_run: bool,
@@ -21,7 +21,7 @@ pub struct Args {
     database: DatabaseArgs,
 }
 
-pub async fn run(args: Args) -> Result<()> {
+pub async fn run(args: FitArgs) -> Result<()> {
     let database = args.database.open().await?;
     let store = &database.store;
     let current = store.snapshot().await?.settings().await?.weights.unwrap_or_default();

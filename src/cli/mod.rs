@@ -31,23 +31,23 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve synthetic data from a throwaway database, and print URLs to try
-    Demo(demo::Args),
+    Demo(demo::DemoArgs),
     /// Migrate the database, load the profiles and serve the API and the console
-    Serve(serve::Args),
+    Serve(serve::ServeArgs),
     /// Load hotels and reviews from files, with or without a server running, and fit the models
-    Import(import::Args),
+    Import(import::ImportArgs),
     /// Write hotels, reviews, tombstones and ranking weights to standard output, as JSON Lines that `import` reads
-    Export(export::Args),
+    Export(export::ExportArgs),
     /// Compare every method and baseline on the stored reviews, split by date
-    Evaluate(evaluate::Args),
+    Evaluate(evaluate::EvaluateArgs),
     /// Refit the default ranker's weights on the stored reviews, and adopt them if they validate better
-    Fit(fit::Args),
+    Fit(fit::FitArgs),
     /// Change the domain, or mine outdated reviews again without waiting for a server to
-    Remine(remine::Args),
+    Remine(remine::RemineArgs),
     /// Write a seeded synthetic data set of any size, as JSON Lines that `import` reads
-    Synth(synth::Args),
+    Synth(synth::SynthArgs),
     /// Train the miner's models from labelled data, for the next build to embed
-    Train(train::Args),
+    Train(train::TrainArgs),
     #[command(name = local_postgres::SUPERVISE_COMMAND, hide = true)]
     Supervise(local_postgres::SuperviseArgs),
 }

@@ -10,14 +10,14 @@ use super::{
 use crate::maintenance;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RemineArgs {
     #[command(flatten)]
     domain: DomainArgs,
     #[command(flatten)]
     database: DatabaseArgs,
 }
 
-pub async fn run(args: Args) -> Result<()> {
+pub async fn run(args: RemineArgs) -> Result<()> {
     let database = args.database.open().await?;
     args.domain.store(&database.store).await?;
     // After a return to an earlier release, this is how its miner becomes the one that counts.

@@ -30,7 +30,7 @@ use crate::{
 const LATENCY_BUCKETS: [f64; 13] = [0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 1.0, 5.0, 30.0];
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ServeArgs {
     #[command(flatten)]
     server: ServerArgs,
     #[command(flatten)]
@@ -83,7 +83,7 @@ fn origin(text: &str) -> Result<HeaderValue, &'static str> {
     origin.parse().ok().filter(|_| named).ok_or("an origin is a scheme and a host, such as https://example.com")
 }
 
-pub async fn run(args: Args) -> Result<()> {
+pub async fn run(args: ServeArgs) -> Result<()> {
     // They mine batches and fit models, and leave the cores to requests first.
     tasks::background_threads().build_global()?;
     args.server.serve(args.database.open(), |_| ()).await

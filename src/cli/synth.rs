@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use betterstay_lab::synth::{World, WorldSpec};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct SynthArgs {
     /// How many reviews to write
     #[arg(long, env = "BETTERSTAY_SYNTH_REVIEWS", default_value_t = WorldSpec::DEMO.reviews)]
     reviews: usize,
@@ -29,7 +29,7 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: SynthArgs) -> Result<()> {
     let usual = WorldSpec::with_reviews(args.reviews);
     let hotels = args.hotels.map_or(usual.hotels, NonZeroUsize::get);
     let guests = args.guests.map_or(usual.guests, NonZeroUsize::get);

@@ -6,7 +6,7 @@ use anyhow::Result;
 use betterstay_lab::training::{Sources, TrainingSplit, train};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct TrainArgs {
     /// The folder that holds the labelled sets, in `train/`, and the opinion words, in `lexicons/`
     folder: PathBuf,
     /// Word clusters, from crates/mining/tools/cluster.py
@@ -23,7 +23,7 @@ pub struct Args {
     output: PathBuf,
 }
 
-pub fn run(Args { folder, clusters, taught, split, output }: Args) -> Result<()> {
+pub fn run(TrainArgs { folder, clusters, taught, split, output }: TrainArgs) -> Result<()> {
     let trained = train(&Sources { folder, clusters, taught }, split)?;
     trained.write(&output)?;
     println!("Wrote the models to {}. On held-out data:\n{}", output.display(), trained.report.join("\n"));

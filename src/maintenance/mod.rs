@@ -35,7 +35,7 @@ pub async fn fold_and_refit(store: &Store) -> Result<Option<i64>> {
     store.prune().await?;
     let corpus = async {
         let mut snapshot = store.snapshot().await?;
-        Ok((snapshot.miner().await?.domain().clone(), snapshot.listings(None).await?))
+        Ok((snapshot.miner().await?.domain().clone(), snapshot.hotel_profiles(None).await?))
     };
     refit(store, |stale| stale.edits > 0 || stale.age.is_none(), corpus).await
 }
@@ -86,7 +86,7 @@ async fn refit_if_due(replica: &Replica) -> Result<()> {
     let corpus = async {
         replica.catch_up().await?;
         let state = replica.state();
-        Ok((state.catalog.domain.clone(), state.catalog.listings().collect()))
+        Ok((state.catalog.domain.clone(), state.catalog.hotel_profiles().collect()))
     };
     if let Some(model) = refit(&replica.store, due, corpus).await? {
         tracing::info!(model, "refitted");
@@ -105,8 +105,8 @@ async fn refit(
     if !due(&staleness) {
         return Ok(None);
     }
-    let (domain, listings) = corpus.await?;
-    let mut corpus = Corpus::new(domain, listings);
+    let (domain, hotel_profiles) = corpus.await?;
+    let mut corpus = Corpus::new(domain, hotel_profiles);
     fitting.add_guests(&mut corpus).await?;
     let weights = fitting.weights().await?;
     let model = block_in_place(|| Model::fit(&corpus, &weights));

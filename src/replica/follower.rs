@@ -67,9 +67,9 @@ async fn load(feed: &Store, frozen_model: Option<i64>) -> Result<(State, Cursor)
         Result::<_>::Ok((cursor, snapshot.miner().await?, model))
     };
     let (cursor, miner, model) = with_timeout(STEP_TIMEOUT, head).await?;
-    let listings = snapshot.listings(None).await?;
+    let hotel_profiles = snapshot.hotel_profiles(None).await?;
     let state = block_in_place(|| {
-        let catalog = Catalog::new(Arc::new(model), miner.domain().clone(), listings);
+        let catalog = Catalog::new(Arc::new(model), miner.domain().clone(), hotel_profiles);
         catalog.warm();
         State { catalog, miner, hash_key: cursor.status.hash_key }
     });
@@ -167,15 +167,15 @@ impl Follower {
         let of_kind = |kind| changes.iter().filter(move |c| c.kind == kind).map(|c| c.hotel.as_str()).collect_vec();
         let (edited, stale) = (of_kind(ChangeKind::Fields), of_kind(ChangeKind::Reload));
         let fields = if edited.is_empty() { Vec::new() } else { snapshot.hotels_named(&edited).await? };
-        let reloaded = if stale.is_empty() { Vec::new() } else { snapshot.listings(Some(&stale)).await? };
+        let reloaded = if stale.is_empty() { Vec::new() } else { snapshot.hotel_profiles(Some(&stale)).await? };
         let model = match new_model {
             Some(id) => Some(Arc::new(snapshot.model(id).await?)),
             None => None,
         };
 
         block_in_place(|| {
-            let listings = counted(&state.catalog, &changes, fields).into_iter().chain(reloaded);
-            let mut catalog = state.catalog.changed(listings, stale.into_iter().map(HotelId::from));
+            let hotel_profiles = counted(&state.catalog, &changes, fields).into_iter().chain(reloaded);
+            let mut catalog = state.catalog.changed(hotel_profiles, stale.into_iter().map(HotelId::from));
             if let Some(model) = model {
                 catalog = catalog.refitted(model);
                 catalog.warm();
@@ -207,11 +207,11 @@ fn by_hotel(changes: Vec<Change>) -> Vec<Change> {
 /// The hotels that need not be reloaded, with their counts added and any new `fields`.
 fn counted(catalog: &Catalog, changes: &[Change], fields: Vec<HotelInfo>) -> Vec<HotelProfile> {
     let fields: foldhash::HashMap<_, _> = fields.into_iter().map(|info| (info.id.clone(), info)).collect();
-    let listing = |change: &Change| {
+    let hotel_profile = |change: &Change| {
         let known = catalog.hotel(change.hotel.as_str());
         let info = fields.get(&change.hotel).or(known.map(|hotel| &hotel.info));
         let profile = known.map_or_else(|| change.counts.clone(), |hotel| hotel.profile.plus(&change.counts));
         (info.cloned().unwrap_or_else(|| HotelInfo::bare(change.hotel.clone())), Arc::new(profile))
     };
-    changes.par_iter().with_min_len(256).filter(|change| change.kind != ChangeKind::Reload).map(listing).collect()
+    changes.par_iter().with_min_len(256).filter(|change| change.kind != ChangeKind::Reload).map(hotel_profile).collect()
 }

@@ -56,7 +56,7 @@ impl Snapshot {
     }
 
     /// The named hotels with their profiles, or all of them.
-    pub async fn listings(&mut self, ids: Option<&[&str]>) -> Result<Vec<HotelProfile>> {
+    pub async fn hotel_profiles(&mut self, ids: Option<&[&str]>) -> Result<Vec<HotelProfile>> {
         let query = match ids {
             Some(ids) => {
                 sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id WHERE id = ANY($1)"))
@@ -65,12 +65,12 @@ impl Snapshot {
             None => sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id")),
         };
         let mut chunks = query.fetch(&mut *self.0).try_chunks(LOAD_CHUNK).map_err(|failed| failed.1);
-        let mut listings = Vec::new();
+        let mut hotel_profiles = Vec::new();
         while let Some(rows) = with_timeout(STEP_TIMEOUT, chunks.try_next()).await? {
             let unpacked = rows.par_iter().with_min_len(8).map(|row| Ok((info(row)?, Arc::new(profile(row)?))));
-            listings.extend(block_in_place(|| unpacked.collect::<Result<Vec<_>>>())?);
+            hotel_profiles.extend(block_in_place(|| unpacked.collect::<Result<Vec<_>>>())?);
         }
-        Ok(listings)
+        Ok(hotel_profiles)
     }
 }
 

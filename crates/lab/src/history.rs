@@ -54,8 +54,9 @@ impl History {
     /// The state built from the reviews dated before `cut`. An undated review may be later, so it is left out.
     pub fn as_of(&self, cut: Date) -> HistorySnapshot {
         let mut deltas = ProfileUpdate::new(HashMap::default(), [], self.between(Date::MIN, cut)).finish(&[]);
-        let listing = |info: &HotelInfo| (info.clone(), Arc::new(deltas.hotels.remove(&info.id).unwrap_or_default()));
-        let mut corpus = Corpus::new(self.domain.clone(), self.hotels.iter().map(listing));
+        let hotel_profile =
+            |info: &HotelInfo| (info.clone(), Arc::new(deltas.hotels.remove(&info.id).unwrap_or_default()));
+        let mut corpus = Corpus::new(self.domain.clone(), self.hotels.iter().map(hotel_profile));
         for (_, guest) in deltas.guests.iter().sorted_unstable_by_key(|(id, _)| *id) {
             corpus.add_guest(&guest.stays);
         }

@@ -13,7 +13,7 @@ use crate::cli::{database::DatabaseArgs, domain::DomainArgs};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 if every row went in, 3 if some were rejected, 1 on failure.")]
-pub struct Args {
+pub struct ImportArgs {
     /// Reviews as CSV, TSV, xlsx, JSON or JSON Lines, gzipped or not. `-` is standard input, which is the default
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
@@ -43,7 +43,7 @@ pub struct Args {
     pub(super) database: DatabaseArgs,
 }
 
-impl Args {
+impl ImportArgs {
     pub(super) fn is_dry(&self) -> bool {
         self.dry_run || self.print
     }

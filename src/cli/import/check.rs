@@ -12,7 +12,7 @@ use foldhash::{HashMap, HashSet};
 use indicatif::ProgressBar;
 use itertools::Itertools;
 
-use super::args::Args;
+use super::args::ImportArgs;
 use crate::store::{Store, StoredReview};
 
 /// Rows looked up at a time.
@@ -22,7 +22,7 @@ type ReviewRow = (Provenance, ReviewPost);
 
 /// Fails if a file is damaged or would overwrite different records. Returns each file's ids from earlier imports.
 pub async fn check(
-    args: &Args,
+    args: &ImportArgs,
     sources: &[SourceFile],
     store: Option<&Store>,
     progress: &ProgressBar,

@@ -16,7 +16,7 @@ use betterstay_mining::Miner;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use parking_lot::Mutex;
 
-pub use args::Args;
+pub use args::ImportArgs;
 use check::check;
 
 use super::domain::remine;
@@ -30,7 +30,7 @@ const PARTIAL_SUCCESS: u8 = 3;
 /// How many records of each file a dry run shows.
 const SHOWN_RECORDS: usize = 4;
 
-pub async fn run(args: Args) -> Result<ExitCode> {
+pub async fn run(args: ImportArgs) -> Result<ExitCode> {
     let sources = args.sources()?;
     sources.iter().for_each(|source| args.say(source));
     let reports =
@@ -54,7 +54,7 @@ pub async fn run(args: Args) -> Result<ExitCode> {
 
 /// The files of one import, and a report for each.
 struct ImportRun {
-    args: Args,
+    args: ImportArgs,
     sources: Vec<SourceFile>,
     reports: Mutex<Vec<ImportReport>>,
     /// The read error that ended `records` early, if any.
@@ -126,12 +126,13 @@ impl ImportRun {
         });
         loaded.await.context("the import was cut short; running it again is safe")?;
         drop(progress);
-        if store.glimpse().await?.miner_revision().await? == Miner::REVISION {
+        if store.indexed_snapshot().await?.miner_revision().await? == Miner::REVISION {
             remine(store).await.context("the rows are in, but older ones are still to be mined again")?;
         }
         let progress = self.progress_bar()?;
         progress.set_style(ProgressStyle::with_template("{spinner} fitting the models")?);
-        let model = maintenance::settle(store).await.context("the rows are in, but the models are not fitted")?;
+        let model =
+            maintenance::fold_and_refit(store).await.context("the rows are in, but the models are not fitted")?;
         let fitted = model.map_or("the models unchanged".to_owned(), |model| format!("model {model} fitted"));
         Ok(format!("Done in {:.1} s, with {fitted}.", started.elapsed().as_secs_f64()))
     }

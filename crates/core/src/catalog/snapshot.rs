@@ -21,21 +21,21 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(model: Arc<Model>, domain: Arc<Domain>, listings: impl IntoIterator<Item = HotelProfile>) -> Self {
+    pub fn new(model: Arc<Model>, domain: Arc<Domain>, hotel_profiles: impl IntoIterator<Item = HotelProfile>) -> Self {
         let empty = Self { model, domain, hotels: Default::default(), cities: Default::default() };
-        empty.changed(listings, [])
+        empty.changed(hotel_profiles, [])
     }
 
-    /// A copy with `listings` added or replaced, and `deleted` gone.
+    /// A copy with `hotel_profiles` added or replaced, and `deleted` gone.
     pub fn changed(
         &self,
-        listings: impl IntoIterator<Item = HotelProfile>,
+        hotel_profiles: impl IntoIterator<Item = HotelProfile>,
         deleted: impl IntoIterator<Item = HotelId>,
     ) -> Self {
         let mut next = self.clone();
         let mut arrivals: foldhash::HashMap<Arc<str>, Vec<Arc<Hotel>>> = Default::default();
         let mut departures = Vec::from_iter(deleted.into_iter().filter_map(|id| next.hotels.remove(&id)));
-        for (info, profile) in listings {
+        for (info, profile) in hotel_profiles {
             let hotel = Arc::new(Hotel::new(info, profile, self.model.clone(), self.domain.clone()));
             arrivals.entry(hotel.city_key.clone()).or_default().push(hotel.clone());
             departures.extend(next.hotels.insert(hotel.info.id.clone(), hotel));
@@ -64,7 +64,7 @@ impl Catalog {
 
     /// A copy that ranks by another model.
     pub fn refitted(&self, model: Arc<Model>) -> Self {
-        let next = Self::new(model, self.domain.clone(), self.listings());
+        let next = Self::new(model, self.domain.clone(), self.hotel_profiles());
         next.hotels().zip(self.hotels()).for_each(|(hotel, before)| hotel.keep_labels_of(before));
         next
     }
@@ -88,7 +88,7 @@ impl Catalog {
         self.hotels().map(|hotel| i64::from(hotel.profile.reviews)).sum()
     }
 
-    pub fn listings(&self) -> impl Iterator<Item = HotelProfile> {
+    pub fn hotel_profiles(&self) -> impl Iterator<Item = HotelProfile> {
         self.hotels().map(|hotel| (hotel.info.clone(), hotel.profile.clone()))
     }
 

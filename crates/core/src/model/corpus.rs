@@ -31,8 +31,8 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(domain: Arc<Domain>, listings: impl IntoIterator<Item = HotelProfile>) -> Self {
-        let mut hotels = Vec::from_iter(listings);
+    pub fn new(domain: Arc<Domain>, hotel_profiles: impl IntoIterator<Item = HotelProfile>) -> Self {
+        let mut hotels = Vec::from_iter(hotel_profiles);
         hotels.sort_by(|a, b| a.0.id.cmp(&b.0.id));
         let indexes = hotels.iter().zip(0..).map(|((info, _), index)| (info.id.clone(), index)).collect();
         Self { domain, hotels, indexes, visits: Vec::new(), ends: Vec::new() }

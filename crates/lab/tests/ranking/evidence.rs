@@ -36,9 +36,9 @@ fn saying(topic: &str, polarity: Polarity, reviews: Vec<ReviewCounts>) -> Vec<Re
 /// Unlike `History::as_of`, this keeps reviews that have no date.
 fn catalog(history: &History) -> Catalog {
     let ProfileDeltas { mut hotels, guests } = ProfileUpdate::new(Default::default(), [], &history.reviews).finish(&[]);
-    let listings =
+    let hotel_profiles =
         history.hotels.iter().map(|info| (info.clone(), Arc::new(hotels.remove(&info.id).unwrap_or_default())));
-    HistorySnapshot { corpus: Corpus::new(history.domain.clone(), listings), guests }.catalog(&Weights::default())
+    HistorySnapshot { corpus: Corpus::new(history.domain.clone(), hotel_profiles), guests }.catalog(&Weights::default())
 }
 
 fn order<'a>(catalog: &'a Catalog, query: Query<'_>) -> Vec<&'a str> {
@@ -97,7 +97,7 @@ fn without_ratings_dates_guests_or_a_fit_the_text_decides() {
     let history = history(each([damned, praised].concat(), bare));
 
     let fitted = catalog(&history);
-    let unfitted = Catalog::new(Arc::new(Model::default()), history.domain, fitted.listings());
+    let unfitted = Catalog::new(Arc::new(Model::default()), history.domain, fitted.hotel_profiles());
     for catalog in [fitted, unfitted] {
         assert_eq!(order(&catalog, ANONYMOUS), ["praised", "damned"]);
         let stars = |id| expected_stars(&catalog, None, catalog.hotel(id).unwrap());

@@ -50,7 +50,7 @@ fn a_hotel_follows_ratings_that_came_after_the_fit() {
     let (_, before) = fitted([review("ann", "old", 5.0, "")]);
     let complaints = (0..12).flat_map(|guest| ["old", "new"].map(|hotel| review(&guest.to_string(), hotel, 1.0, "")));
     let (_, later) = fitted(complaints.chain([review("ann", "old", 5.0, "")]));
-    let after = before.changed(later.listings(), []);
+    let after = before.changed(later.hotel_profiles(), []);
     let stars = |catalog: &Catalog, id| Rus::new(catalog, None, 2).predict(catalog.hotel(id).unwrap());
 
     assert_eq!(before.model.priors.rating, 4.0);

@@ -158,7 +158,7 @@ fn a_guest_is_expected_to_rate_higher_where_their_tastes_are_met() {
 fn a_second_fit_read_back_from_storage_scores_alike() {
     let stored = postcard::to_stdvec(&*SITE.snapshot.catalog(&Weights::default()).model).unwrap();
     let model = Arc::new(postcard::from_bytes(&stored).unwrap());
-    let again = Catalog::new(model, SITE.catalog.domain.clone(), SITE.catalog.listings());
+    let again = Catalog::new(model, SITE.catalog.domain.clone(), SITE.catalog.hotel_profiles());
     let scores = |catalog: &Catalog| {
         let guest = SITE.snapshot.guests.get(&SITE.world.guest(0).id);
         let ranker = default_ranker(catalog, Query { guest, hotel: catalog.hotels().next(), ..ANONYMOUS });

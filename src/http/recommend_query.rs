@@ -135,11 +135,11 @@ impl RecommendQuery {
         if self.min_advantage.is_some() && self.hotel.is_none() {
             return Err(Invalid::field("min_advantage", "given with `hotel`, which it is measured against"));
         }
-        if self.radius_km.is_some() && self.near.is_none() {
-            return Err(Invalid::field("radius_km", "given with `near`"));
-        }
         if detail.reasons > 0 && self.limit > Some(limits::PAGE_WITH_REASONS) {
             return Err(Invalid::field("limit", allowed_limits()));
+        }
+        if self.radius_km.is_some() && self.near.is_none() {
+            return Err(Invalid::field("radius_km", "given with `near`"));
         }
         let filters = Filters {
             candidates: self.candidates,

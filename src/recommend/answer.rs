@@ -3,9 +3,9 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use betterstay_core::{
-    catalog::{Catalog, Hotel},
+    catalog::Hotel,
     explain::{Explanation, Reason},
-    method::{Method, Recommender},
+    method::Recommender,
     ranking::{Parts, Pool, SCORE_DECIMALS, ScoredHotel, Skipped, Visitor, Weight, rounded},
     record::{HotelId, HotelInfo},
 };
@@ -26,10 +26,10 @@ pub struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    pub(super) fn new(method: Method, basis: Basis, pool: Pool<'_>, items: Vec<Item<'a>>) -> Self {
+    pub(super) fn new(method: &'static str, basis: Basis, pool: Pool<'_>, items: Vec<Item<'a>>) -> Self {
         let past_the_end = items.is_empty().then_some("`offset` is past the last hotel, or `limit` is 0.");
         let (total, note) = (pool.hotels.len(), pool.emptied_by.or(past_the_end));
-        Self { method: method.describe().0, basis, total, items, skipped: pool.skipped, note }
+        Self { method, basis, total, items, skipped: pool.skipped, note }
     }
 }
 
@@ -37,28 +37,15 @@ impl<'a> Answer<'a> {
 #[derive(Serialize, ToSchema)]
 pub struct Basis {
     /// Whether the guest's own reviews were used.
-    personalised: bool,
-    hotel: Option<HotelId>,
-    w: Option<Weight>,
+    pub personalised: bool,
+    pub hotel: Option<HotelId>,
+    pub w: Option<Weight>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    k: Option<usize>,
+    pub k: Option<usize>,
     /// The number of the fit in use; 0 before the first.
-    model: i64,
+    pub model: i64,
     /// The database could not be read, so the guest or some quotes are missing.
-    degraded: bool,
-}
-
-impl Basis {
-    pub(super) fn new(
-        method: Method,
-        visitor: &Visitor<'_>,
-        personalised: bool,
-        catalog: &Catalog,
-        degraded: bool,
-    ) -> Self {
-        let ((_, w, k), hotel) = (method.describe(), visitor.hotel.map(|hotel| hotel.info.id.clone()));
-        Self { personalised, hotel, w, k, model: catalog.model.id, degraded }
-    }
+    pub degraded: bool,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -4,7 +4,7 @@ use std::{cmp::Reverse, sync::Arc};
 
 use betterstay_core::{
     catalog::Subjects,
-    explain::{Explainer, QuoteKind, Reason, summary},
+    explain::{Explainer, QuoteKind, Quoter, Reason},
     profile::{Profile, Word, total},
     ranking::{
         Visitor,
@@ -104,7 +104,7 @@ pub async fn compare<T>(
         hotel: HotelCard::of(hotel),
         other: HotelCard::of(other),
         advantage: visitor.advantage(other).unwrap_or_default(),
-        summary: summary(other, Some(hotel), &explainer.choose(other, SUMMARISED)),
+        summary: explainer.explain(vec![(other, Quoter::new(None, 0))], SUMMARISED).remove(0).summary,
         reasons: quotes.quoter(0).reasons(&explainer.side_by_side(other)),
         degraded: loader.is_degraded,
     }))

@@ -45,6 +45,8 @@ pub async fn recommend<T>(
     let mut explanations = if reasons > 0 { recommender.explain(to_explain) } else { Vec::new() }.into_iter();
 
     let item = |scored| Item::new(scored, visitor, explanations.next(), request.explain.then_some(recommender));
-    let basis = Basis::new(request.method, visitor, recommender.personalised(), catalog, loader.is_degraded);
-    Ok(reply(&Answer::new(request.method, basis, pool, page.iter().map(item).collect())))
+    let (method, w, k) = request.method.describe();
+    let (personalised, hotel) = (recommender.personalised(), request.hotel.clone());
+    let basis = Basis { personalised, hotel, w, k, model: catalog.model.id, degraded: loader.is_degraded };
+    Ok(reply(&Answer::new(method, basis, pool, page.iter().map(item).collect())))
 }

@@ -8,6 +8,7 @@ pub mod explain;
 pub mod limits;
 pub mod method;
 pub mod model;
+mod prefetch;
 pub mod profile;
 pub mod ranking;
 pub mod record;

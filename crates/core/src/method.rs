@@ -61,8 +61,7 @@ pub struct PageToExplain<'a, 'q> {
 
 impl<'q> PageToExplain<'_, 'q> {
     fn by_opinions(self, subjects: Subjects) -> Vec<Explanation<'q>> {
-        let explainer = Explainer::new(self.catalog, self.visitor, subjects, self.pool);
-        self.hotels.into_iter().map(|(hotel, quoter)| explainer.explain(hotel, self.reasons, quoter)).collect()
+        Explainer::new(self.catalog, self.visitor, subjects, self.pool).explain(self.hotels, self.reasons)
     }
 }
 

@@ -4,7 +4,8 @@ use std::{fs, path::Path};
 
 use regex::Regex;
 
-const LAYERS: [&str; 8] = ["limits", "record", "profile", "model", "catalog", "ranking", "explain", "method"];
+const LAYERS: [&str; 9] =
+    ["limits", "prefetch", "record", "profile", "model", "catalog", "ranking", "explain", "method"];
 
 /// A module's source, with that of its submodules, and without comments.
 fn source(path: &Path) -> String {

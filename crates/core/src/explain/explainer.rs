@@ -6,11 +6,12 @@ use super::{
     Explanation, Quoter,
     finding::{Against, Finding},
     reason::Verdict,
-    summary,
+    summary::summary,
     top::TopOpinions,
 };
 use crate::{
-    catalog::{Catalog, Hotel, Opinion, Opinions, ReasonCandidate, Subjects},
+    catalog::{Catalog, Hotel, Opinion, Opinions, ReasonCandidate, ReasonCandidates, Subjects},
+    prefetch::prefetch,
     profile::{Guest, Word, total},
     ranking::Visitor,
 };
@@ -52,14 +53,32 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub fn explain<'q>(&self, hotel: &Hotel, reasons: usize, mut quoter: Quoter<'q>) -> Explanation<'q> {
-        let findings = self.choose(hotel, reasons);
-        Explanation { summary: summary(hotel, self.visitor.hotel, &findings), reasons: quoter.reasons(&findings) }
+    /// It makes three passes over the page, so that each can prefetch what the next one reads.
+    pub fn explain<'q>(&self, page: Vec<(&Hotel, Quoter<'q>)>, reasons: usize) -> Vec<Explanation<'q>> {
+        let look_up = |(hotel, quoter): &(&Hotel, Quoter)| {
+            prefetch(hotel.opinions_on(self.subjects).as_slice());
+            quoter.index.inspect(|index| index.prefetch_keys());
+            let candidates = self.catalog.reason_candidates(hotel, self.subjects);
+            prefetch(&*candidates.praise);
+            prefetch(&*candidates.complaints);
+            candidates
+        };
+        let candidates: Vec<_> = page.iter().map(look_up).collect();
+        let choose = |((hotel, quoter), candidates): (&(&Hotel, Quoter), _)| {
+            let findings = self.choose(hotel, candidates, reasons);
+            quoter.prefetch(&findings);
+            findings
+        };
+        let findings: Vec<_> = page.iter().zip(candidates).map(choose).collect();
+        let explain = |((hotel, mut quoter), findings): ((_, Quoter<'q>), Vec<_>)| Explanation {
+            summary: summary(hotel, self.visitor.hotel, &findings),
+            reasons: quoter.reasons(&findings),
+        };
+        page.into_iter().zip(findings).map(explain).collect()
     }
 
     /// Up to `count` findings: the topics asked for, then strengths, and last the worst drawback if there is one.
-    pub fn choose(&self, hotel: &Hotel, count: usize) -> Vec<Finding> {
-        let candidates = self.catalog.reason_candidates(hotel, self.subjects);
+    fn choose(&self, hotel: &Hotel, candidates: &ReasonCandidates, count: usize) -> Vec<Finding> {
         let strengths = self.strengths(hotel, &candidates.praise, count);
         let room = (count - strengths.iter().len()).max(1);
         let drawbacks = self.faults(hotel, &candidates.complaints, room, Finding::is_drawback);

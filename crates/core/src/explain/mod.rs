@@ -17,4 +17,3 @@ pub use quote_candidate::QuoteKind;
 pub use quote_index::QuoteIndex;
 pub use quoter::Quoter;
 pub use reason::{Explanation, Reason};
-pub use summary::summary;

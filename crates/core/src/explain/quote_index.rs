@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::quote_candidate::{QuoteCandidate, QuoteKey, QuoteKind, QuoteSource, candidates};
-use crate::{limits, profile::Word, record::Review};
+use crate::{limits, prefetch::prefetch, profile::Word, record::Review};
 
 /// One more than can be asked for, since another reason may have taken one.
 const KEPT: usize = limits::QUOTES + 1;
@@ -18,7 +18,7 @@ struct StoredQuote {
     term: [u16; 2],
 }
 
-/// It is four flat arrays, to keep memory small and cache misses few.
+/// Held as four flat arrays, to keep memory small and cache misses few.
 #[derive(Default)]
 pub struct QuoteIndex {
     /// Sorted, each with the end of its run in `quotes`.
@@ -35,11 +35,10 @@ impl QuoteIndex {
         let reviews = reviews.map(|(version, review, analysis)| (QuoteSource::new(version, review), review, analysis));
         let reviews = reviews.collect_vec();
         let new = reviews.iter().flat_map(|(source, review, analysis)| candidates(kind, source, review, analysis));
-        let old = (0..self.keys.len()).flat_map(|at| self.read(self.run(at)));
+        let new = new.sorted_unstable_by(QuoteCandidate::index_order);
+        let old = (0..self.keys.len()).flat_map(|at| self.under(self.keys[at].0, self.run(at)));
         let (mut kept, mut run) = (Vec::<QuoteCandidate>::with_capacity(self.quotes.len()), 0);
-        for candidate in
-            old.merge_by(new.sorted_unstable_by(QuoteCandidate::index_order), |a, b| a.index_order(b).is_le())
-        {
+        for candidate in old.merge_by(new, |a, b| a.index_order(b).is_le()) {
             if kept.get(run).is_some_and(|first| first.key != candidate.key) {
                 run = kept.len();
             }
@@ -76,20 +75,32 @@ impl QuoteIndex {
 
     /// Best first.
     pub fn on(&self, subject: Word, polarity: Polarity) -> impl Iterator<Item = QuoteCandidate<'_>> {
-        self.read(self.find((subject, polarity)))
+        self.under((subject, polarity), self.find((subject, polarity)))
     }
 
-    fn find(&self, key: QuoteKey) -> (QuoteKey, &[StoredQuote]) {
-        self.keys.binary_search_by_key(&key, |key| key.0).map_or((key, &[]), |at| self.run(at))
+    pub(super) fn prefetch_keys(&self) {
+        prefetch(&*self.keys);
     }
 
-    fn run(&self, at: usize) -> (QuoteKey, &[StoredQuote]) {
-        let (key, end) = self.keys[at];
-        let start = at.checked_sub(1).map_or(0, |last| self.keys[last].1);
-        (key, &self.quotes[start as usize..end as usize])
+    /// Prefetches the first `count` sentences under a key.
+    pub(super) fn prefetch_quotes(&self, key: QuoteKey, count: usize) {
+        for stored in self.find(key).iter().take(count) {
+            prefetch(&self.sources[stored.source as usize]);
+            prefetch(&self.text.as_bytes()[stored.text[0] as usize..stored.text[1] as usize]);
+        }
     }
 
-    fn read<'a>(&'a self, (key, run): (QuoteKey, &'a [StoredQuote])) -> impl Iterator<Item = QuoteCandidate<'a>> {
+    fn find(&self, key: QuoteKey) -> &[StoredQuote] {
+        self.keys.binary_search_by_key(&key, |key| key.0).map_or(&[], |at| self.run(at))
+    }
+
+    /// The quotes of the key at `at`.
+    fn run(&self, at: usize) -> &[StoredQuote] {
+        let start = at.checked_sub(1).map_or(0, |previous| self.keys[previous].1);
+        &self.quotes[start as usize..self.keys[at].1 as usize]
+    }
+
+    fn under<'a>(&'a self, key: QuoteKey, run: &'a [StoredQuote]) -> impl Iterator<Item = QuoteCandidate<'a>> {
         run.iter().map(move |stored| QuoteCandidate {
             key,
             rank: stored.rank,

@@ -23,24 +23,18 @@ impl<'a> Quoter<'a> {
         Self { index, per_reason, used: SmallVec::new() }
     }
 
-    /// Quotes show the side that each finding stands for. Where guests disagree, the last quote shows the other side.
     pub fn reasons(&mut self, findings: &[Finding]) -> Vec<Reason<'a>> {
-        self.quote_all(findings, |finding| match (finding.verdict, finding.opinion.tone()) {
-            (Verdict::Worse, _) => [Negative, Negative],
-            (_, Tone::Praised) => [Positive, Positive],
-            (Verdict::Better, Tone::Divided) => [Positive, Negative],
-            (Verdict::Better, _) | (_, Tone::Divided) => [Negative, Positive],
-            (_, Tone::Faulted) => [Negative, Negative],
-        })
+        findings.iter().map(|finding| self.reason(finding, sides(finding))).collect()
+    }
+
+    pub(super) fn prefetch(&self, findings: &[Finding]) {
+        let Some(index) = self.index else { return };
+        findings.iter().for_each(|it| index.prefetch_quotes((it.opinion.subject, sides(it)[0]), self.per_reason));
     }
 
     /// Reasons that quote only those who complained.
     pub fn complaints(&mut self, findings: &[Finding]) -> Vec<Reason<'a>> {
-        self.quote_all(findings, |_| [Negative, Negative])
-    }
-
-    fn quote_all(&mut self, findings: &[Finding], sides: impl Fn(&Finding) -> [Polarity; 2]) -> Vec<Reason<'a>> {
-        findings.iter().map(|finding| self.reason(finding, sides(finding))).collect()
+        findings.iter().map(|finding| self.reason(finding, [Negative, Negative])).collect()
     }
 
     fn reason(&mut self, finding: &Finding, [side, last_side]: [Polarity; 2]) -> Reason<'a> {
@@ -71,5 +65,16 @@ impl<'a> Quoter<'a> {
             self.used.push(candidate.text);
             quotes.push(candidate.quote());
         }
+    }
+}
+
+/// The side that a finding's quotes show, and the side of its last quote, which differs where guests disagree.
+fn sides(finding: &Finding) -> [Polarity; 2] {
+    match (finding.verdict, finding.opinion.tone()) {
+        (Verdict::Worse, _) => [Negative, Negative],
+        (_, Tone::Praised) => [Positive, Positive],
+        (Verdict::Better, Tone::Divided) => [Positive, Negative],
+        (Verdict::Better, _) | (_, Tone::Divided) => [Negative, Positive],
+        (_, Tone::Faulted) => [Negative, Negative],
     }
 }

@@ -37,7 +37,7 @@ fn claim(finding: &Finding) -> Claim {
     }
 }
 
-pub fn summary(hotel: &Hotel, query: Option<&Hotel>, findings: &[Finding]) -> String {
+pub(super) fn summary(hotel: &Hotel, query: Option<&Hotel>, findings: &[Finding]) -> String {
     if findings.is_empty() {
         return without_findings(hotel);
     }

@@ -8,13 +8,14 @@ use itertools::Itertools;
 use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::{
     Corpus, axes,
     markets::Cities,
     vocabulary::{Chains, StyleVocabulary},
 };
-use crate::profile::Profile;
+use crate::{prefetch::prefetch, profile::Profile};
 
 pub const STYLE_AXES: usize = 16;
 /// The number of principal components (themes) among which the axes are sought.
@@ -98,7 +99,8 @@ impl Styles {
     pub fn of_guest(&self, guest: &Profile) -> (Style, Chains) {
         // Doubles, so that the order of the words, which differs between processes, does not show in the result.
         let (mut sums, mut total, mut chains) = ([0.0_f64; STYLE_AXES], 0.0, 0);
-        for (index, count) in self.vocabulary.counts(guest) {
+        let counts = self.vocabulary.counts(guest).inspect(|&(index, _)| prefetch(&self.loadings[index]));
+        for (index, count) in counts.collect::<SmallVec<[_; 128]>>() {
             let count = count.sqrt();
             let rarity = f64::from(count / self.vocabulary.shares[index].sqrt());
             sums.iter_mut().zip(self.loadings[index]).for_each(|(sum, loading)| *sum += rarity * f64::from(loading));

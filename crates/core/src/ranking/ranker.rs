@@ -17,10 +17,10 @@ pub trait Ranker: Send + Sync {
     fn personalised(&self) -> bool;
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {
     pub parts: Parts,
-    /// RUS's predicted rating, which breaks its ties.
+    /// RUS's predicted rating, which breaks the many ties of its Equation 3.
     pub predicted: Option<f64>,
 }
 

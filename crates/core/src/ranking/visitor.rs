@@ -4,6 +4,7 @@ use super::{dot::dot, rounded};
 use crate::{
     catalog::{Catalog, Hotel, STARS_FOR_SENTIMENT},
     model::ByConcern,
+    prefetch::prefetch,
     profile::{Guest, Word},
 };
 
@@ -20,6 +21,13 @@ pub struct Visitor<'a> {
 
 impl<'a> Visitor<'a> {
     pub fn new(catalog: &Catalog, guest: Option<&'a Guest>, hotel: Option<&'a Hotel>, topics: Vec<Word>) -> Self {
+        if let Some(Guest { stays, profile, .. }) = guest {
+            prefetch(&**stays);
+            prefetch(profile.topics.entries());
+            prefetch(profile.nouns.entries());
+            prefetch(profile.descriptors.entries());
+        }
+        hotel.inspect(|hotel| prefetch(hotel.opinions().as_slice()));
         let interests = guest.map(|guest| catalog.model.concerns.interests(&guest.profile)).unwrap_or_default();
         Self { guest, hotel, topics, interests }
     }

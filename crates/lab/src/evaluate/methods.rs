@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use betterstay_core::{
     catalog::{Catalog, Hotel},
     ranking::{
-        Visitor, Weight,
+        Ranker, Visitor, Weight,
         better_than_this::BetterThanThis,
         default::DefaultRanker,
         rus::{DEFAULT_LABELS, Rus},
@@ -93,7 +93,7 @@ fn better_than_this<'a>(case: &Case<'a>) -> CaseOutcome<'a> {
 }
 
 pub(super) fn rus<'a>(case: &Case<'a>, ranker: &Rus) -> CaseOutcome<'a> {
-    CaseOutcome::of(case, |hotel| ranker.judge(hotel))
+    CaseOutcome::of(case, |hotel| ranker.score(hotel).map(|score| (score.parts.total(), score.predicted)))
 }
 
 pub(super) fn funk_svd<'a>(case: &Case<'a>, catalog: &Catalog) -> CaseOutcome<'a> {

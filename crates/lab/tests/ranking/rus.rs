@@ -43,10 +43,10 @@ fn labels_are_the_top_clusters_without_general_nouns() {
 fn the_rank_is_the_closest_pair_of_labels_and_ties_go_to_the_predicted_rating() {
     let (snapshot, catalog) = example();
     let rus = Rus::new(&catalog, snapshot.guests.get("ann"), 2);
-    let judge = |id| rus.judge(catalog.hotel(id).unwrap());
+    let judge = |id| rus.score(catalog.hotel(id).unwrap()).map(|score| (score.parts.total(), score.predicted));
     // Breakfast and dinner are each one step below "meal", which is seven deep.
-    assert_eq!(judge("diner").unwrap().rank, 14.0 / 16.0);
-    assert_eq!([judge("kennel"), judge("grand kennel"), judge("silent")].map(|it| it.unwrap().rank), [1.0, 1.0, 0.0]);
+    assert_eq!(judge("diner").unwrap().0, 14.0 / 16.0);
+    assert_eq!([judge("kennel"), judge("grand kennel"), judge("silent")].map(|it| it.unwrap().0), [1.0, 1.0, 0.0]);
     assert!(judge("grand kennel") > judge("kennel") && judge("kennel") > judge("diner"));
     assert_eq!(judge("dire"), None);
 }
@@ -65,7 +65,7 @@ fn a_stranger_gets_predicted_ratings_and_each_hotels_own_labels() {
     let (_, catalog) = example();
     let (rus, diner) = (Rus::new(&catalog, None, 2), catalog.hotel("diner").unwrap());
     assert!(!rus.personalised());
-    assert_eq!(rus.judge(diner).unwrap().rank, rus.predict(diner));
+    assert_eq!(rus.score(diner).unwrap().parts.total(), rus.predict(diner));
     assert_eq!(texts(rus.labels_for(diner)), ["dinner", "music"]);
 }
 

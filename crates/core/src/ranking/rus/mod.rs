@@ -36,14 +36,6 @@ fn similarities(guest: &[Label], hotel: &[Label]) -> impl Iterator<Item = f64> {
     guest.iter().cartesian_product(hotel).map(|(ours, theirs)| ours.similarity(theirs))
 }
 
-/// The greater is the better. Equation 3 ties often, and then the higher predicted rating wins.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Judgement {
-    /// Equation 3, or for a guest with no labels the predicted rating.
-    pub rank: f64,
-    pub predicted: f64,
-}
-
 pub struct Rus<'a> {
     labels: &'a [Label],
     taste: Latent,
@@ -74,14 +66,6 @@ impl<'a> Rus<'a> {
         self.taste.predict(hotel.latent(), self.mean)
     }
 
-    /// None for a hotel that is not a candidate.
-    pub fn judge(&self, hotel: &Hotel) -> Option<Judgement> {
-        let predicted = Some(self.predict(hotel)).filter(|&predicted| predicted > APPEALING)?;
-        let rank =
-            if self.ranks_by_labels() { (self.linkage)(self.labels, top(hotel.labels(), self.k)) } else { predicted };
-        Some(Judgement { rank, predicted })
-    }
-
     /// What to explain `hotel` by: the guest's labels, or its own when the guest has none.
     pub fn labels_for<'b>(&'b self, hotel: &'b Hotel) -> &'b [Label] {
         if self.ranks_by_labels() { self.labels } else { top(hotel.labels(), self.k) }
@@ -89,14 +73,17 @@ impl<'a> Rus<'a> {
 }
 
 impl Ranker for Rus<'_> {
+    /// Equation 3, or the predicted rating for a guest with no labels.
     fn score(&self, hotel: &Hotel) -> Option<Score> {
-        let Judgement { rank, predicted } = self.judge(hotel)?;
-        Some(Score { parts: Parts { similarity: rank, sentiment: 0.0 }, predicted: Some(predicted) })
+        let predicted = Some(self.predict(hotel)).filter(|&predicted| predicted > APPEALING)?;
+        let by_labels = || (self.linkage)(self.labels, top(hotel.labels(), self.k));
+        let similarity = if self.ranks_by_labels() { by_labels() } else { predicted };
+        Some(Score { parts: Parts { similarity, sentiment: 0.0 }, predicted: Some(predicted) })
     }
 
     fn signals(&self, hotel: &Hotel) -> Vec<(&'static str, f64)> {
         let name = if self.ranks_by_labels() { "label_similarity" } else { "predicted_rating" };
-        Vec::from_iter(self.judge(hotel).map(|judgement| (name, judgement.rank)))
+        Vec::from_iter(self.score(hotel).map(|score| (name, score.parts.similarity)))
     }
 
     fn personalised(&self) -> bool {

@@ -33,7 +33,7 @@ pub struct Hotel {
     feature_opinions: OnceLock<Opinions>,
     labels: OnceLock<Box<[Label]>>,
     latent: OnceLock<Latent>,
-    ranking_features: OnceLock<RankingFeatures>,
+    pub(crate) ranking_features: OnceLock<RankingFeatures>,
 }
 
 impl Hotel {

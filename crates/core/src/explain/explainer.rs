@@ -53,7 +53,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// It makes three passes over the page, so that each can prefetch what the next one reads.
+    /// It chooses every hotel's findings before it quotes any, so that the sentences can be prefetched meanwhile.
     pub fn explain<'q>(&self, page: Vec<(&Hotel, Quoter<'q>)>, reasons: usize) -> Vec<Explanation<'q>> {
         let look_up = |(hotel, quoter): &(&Hotel, Quoter)| {
             prefetch(hotel.opinions_on(self.subjects).as_slice());
@@ -63,13 +63,13 @@ impl<'a> Explainer<'a> {
             prefetch(&*candidates.complaints);
             candidates
         };
-        let candidates: Vec<_> = page.iter().map(look_up).collect();
-        let choose = |((hotel, quoter), candidates): (&(&Hotel, Quoter), _)| {
-            let findings = self.choose(hotel, candidates, reasons);
-            quoter.prefetch(&findings);
-            findings
-        };
-        let findings: Vec<_> = page.iter().zip(candidates).map(choose).collect();
+        // `peek` keeps the look-ups one hotel ahead.
+        let (mut looked_up, mut findings) = (page.iter().zip(page.iter().map(look_up)).peekable(), Vec::new());
+        while let Some(((hotel, quoter), candidates)) = looked_up.next() {
+            looked_up.peek();
+            findings.push(self.choose(hotel, candidates, reasons));
+            quoter.prefetch(&findings[findings.len() - 1]);
+        }
         let explain = |((hotel, mut quoter), findings): ((_, Quoter<'q>), Vec<_>)| Explanation {
             summary: summary(hotel, self.visitor.hotel, &findings),
             reasons: quoter.reasons(&findings),

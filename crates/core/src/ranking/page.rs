@@ -7,6 +7,7 @@ use crate::catalog::Hotel;
 
 /// Replicas may add the same numbers in another order. Rounding keeps that from ordering their hotels differently.
 pub const SCORE_DECIMALS: i32 = 9;
+const PREFETCH_DISTANCE: usize = 4;
 
 pub struct ScoredHotel<'a> {
     pub hotel: &'a Hotel,
@@ -26,7 +27,9 @@ impl ScoredHotel<'_> {
 /// Also removes from the pool any hotel that the ranker will not offer.
 pub fn score_pool<'a>(ranker: &dyn Ranker, pool: &mut Pool<'a>) -> Vec<ScoredHotel<'a>> {
     let mut scored = Vec::with_capacity(pool.hotels.len());
+    let mut ahead = pool.hotels.clone().into_iter().skip(PREFETCH_DISTANCE);
     pool.keep(SkipReason::PredictedLow, "RUS predicts 3 stars or fewer for every hotel in the pool.", |hotel| {
+        ahead.next().inspect(|hotel| ranker.prefetch(hotel));
         let Some(Score { parts, predicted }) = ranker.score(hotel) else { return false };
         scored.push(ScoredHotel { hotel, score: rounded(parts.total(), SCORE_DECIMALS), parts, predicted });
         true

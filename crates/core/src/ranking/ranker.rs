@@ -15,6 +15,9 @@ pub trait Ranker: Send + Sync {
 
     /// Whether the guest's own reviews are used.
     fn personalised(&self) -> bool;
+
+    /// Called with a hotel shortly before it is scored.
+    fn prefetch(&self, _: &Hotel) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -13,6 +13,7 @@ use super::{Parts, Ranker, Score, Visitor, Weight};
 use crate::{
     catalog::{Catalog, Hotel},
     model::{Signal, Signals},
+    prefetch::prefetch,
 };
 
 pub struct DefaultRanker<'a> {
@@ -73,5 +74,9 @@ impl Ranker for DefaultRanker<'_> {
 
     fn personalised(&self) -> bool {
         self.personalised
+    }
+
+    fn prefetch(&self, hotel: &Hotel) {
+        prefetch(&hotel.ranking_features);
     }
 }

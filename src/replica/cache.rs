@@ -1,4 +1,4 @@
-//! A cache with a budget in bytes, and the two kinds of value that a replica keeps in one.
+//! The caches of guests and of quotes, each with a budget in bytes.
 
 use std::{hash::Hash, sync::Arc};
 
@@ -10,36 +10,32 @@ use betterstay_core::{
 use parking_lot::Mutex;
 use quick_cache::{Weighter, sync::Cache};
 
-pub(super) type ByteCache<K, V> = Cache<K, V, ByBytes>;
+/// About what a cached guest takes.
+pub(super) const GUEST_BYTES: u64 = 1500;
+const QUOTE_INDEX_BYTES: u64 = 64 << 10;
 
-pub(super) trait Cached: Clone {
-    const TYPICAL_BYTES: u64;
+/// Keyed by fingerprint, so it holds no guest's id. A guest with no reviews is cached too, as None.
+pub(super) type GuestCache = ByteCache<i64, Option<Arc<Guest>>>;
+/// Each slot is cached with the size that its index had when it was last built.
+pub(super) type QuoteCache = ByteCache<QuoteCacheKey, (Arc<QuoteSlot>, usize)>;
+pub(super) type QuoteCacheKey = (HotelId, QuoteKind);
+type ByteCache<K, V> = Cache<K, V, ByBytes<V>>;
 
-    /// With an allowance for the cache's own entry.
-    fn bytes(&self) -> usize;
+/// Splits the budget between the two. The constants that are added to each size are for the cache's own entry.
+pub(super) fn with_budget(bytes: u64) -> (GuestCache, QuoteCache) {
+    fn cache<K: Eq + Hash, V: Clone>(budget: u64, typical: u64, size: fn(&V) -> usize) -> ByteCache<K, V> {
+        Cache::with_weighter((budget / typical).max(1) as usize, budget, ByBytes(size))
+    }
+    let guest = |guest: &Option<Arc<Guest>>| 96 + guest.as_ref().map_or(0, |it| size_of::<Guest>() + it.heap_bytes());
+    (cache(bytes / 4, GUEST_BYTES, guest), cache(bytes - bytes / 4, QUOTE_INDEX_BYTES, |(_, size)| 256 + size))
 }
 
 #[derive(Clone)]
-pub(super) struct ByBytes;
+pub(super) struct ByBytes<V>(fn(&V) -> usize);
 
-impl<K, V: Cached> Weighter<K, V> for ByBytes {
+impl<K, V> Weighter<K, V> for ByBytes<V> {
     fn weight(&self, _: &K, value: &V) -> u64 {
-        value.bytes() as u64
-    }
-}
-
-pub(super) fn with_budget<K: Eq + Hash, V: Cached>(bytes: u64) -> ByteCache<K, V> {
-    Cache::with_weighter((bytes / V::TYPICAL_BYTES).max(1) as usize, bytes, ByBytes)
-}
-
-/// None for a guest with no reviews, who is cached too.
-pub(super) type CachedGuest = Option<Arc<Guest>>;
-
-impl Cached for CachedGuest {
-    const TYPICAL_BYTES: u64 = 1500;
-
-    fn bytes(&self) -> usize {
-        96 + self.as_ref().map_or(0, |guest| size_of::<Guest>() + guest.heap_bytes())
+        self.0(value) as u64
     }
 }
 
@@ -56,15 +52,4 @@ pub(super) struct SlotContents {
     pub index: Option<Arc<QuoteIndex>>,
     /// Versions of the reviews that have arrived since it was built.
     pub unread: Vec<i64>,
-}
-
-pub(super) type QuoteCacheKey = (HotelId, QuoteKind);
-
-/// A slot, and the size of its index when that was last built.
-impl Cached for (Arc<QuoteSlot>, usize) {
-    const TYPICAL_BYTES: u64 = 64 << 10;
-
-    fn bytes(&self) -> usize {
-        256 + self.1
-    }
 }

@@ -37,12 +37,13 @@ impl Replica {
         let feed = store.dedicated(1);
         let progress = Progress { poll: 0, as_of: Instant::now(), model_age: None };
         let (state, cursor) = load(&feed, frozen_model).await?;
+        let (guests, quotes) = cache::with_budget(cache_bytes);
         let replica = Arc::new(Self {
             store,
             frozen_model,
             state: ArcSwap::from_pointee(state),
-            guests: cache::with_budget(cache_bytes / 4),
-            quotes: cache::with_budget(cache_bytes - cache_bytes / 4),
+            guests,
+            quotes,
             warm: false.into(),
             polls_started: 0.into(),
             poll_wanted: Default::default(),

@@ -18,7 +18,7 @@ use std::{
 use arc_swap::ArcSwap;
 use betterstay_core::{catalog::Catalog, record::HashKey};
 use betterstay_mining::Miner;
-use cache::{ByteCache, CachedGuest, QuoteCacheKey, QuoteSlot};
+use cache::{GuestCache, QuoteCache};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 
@@ -45,9 +45,8 @@ pub struct Replica {
     /// The model to serve even when newer ones are fitted.
     pub frozen_model: Option<i64>,
     state: ArcSwap<State>,
-    /// Keyed by fingerprint, so it holds no guest's id.
-    guests: ByteCache<i64, CachedGuest>,
-    quotes: ByteCache<QuoteCacheKey, (Arc<QuoteSlot>, usize)>,
+    guests: GuestCache,
+    quotes: QuoteCache,
     warm: AtomicBool,
     polls_started: AtomicU64,
     poll_wanted: Notify,

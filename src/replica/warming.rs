@@ -9,10 +9,7 @@ use std::{
 use betterstay_core::explain::QuoteKind;
 use itertools::Itertools;
 
-use super::{
-    Replica,
-    cache::{Cached, CachedGuest},
-};
+use super::{Replica, cache::GUEST_BYTES};
 use crate::store::Result;
 
 /// Warming stops at this share of a budget, before it would start to push out what it has just read.
@@ -46,8 +43,7 @@ pub(super) async fn warm(replica: Arc<Replica>) {
 }
 
 async fn warm_guests(replica: &Replica) -> Result<()> {
-    let regulars =
-        replica.store.regular_guests((replica.guests.capacity() / CachedGuest::TYPICAL_BYTES) as usize, 0).await?;
+    let regulars = replica.store.regular_guests((replica.guests.capacity() / GUEST_BYTES) as usize, 0).await?;
     for ids in regulars.chunks(GUESTS_PER_READ) {
         if is_full(replica.guests.weight(), replica.guests.capacity()) {
             break;

@@ -30,11 +30,7 @@ pub enum ChangeKind {
 
 impl ChangeKind {
     fn name(self) -> &'static str {
-        match self {
-            Self::Counts => "counts",
-            Self::Fields => "fields",
-            Self::Reload => "reload",
-        }
+        ["counts", "fields", "reload"][self as usize]
     }
 
     /// Reloading is right for any kind that a later release may add.

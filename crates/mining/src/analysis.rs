@@ -76,10 +76,17 @@ pub struct Noun {
     pub lemma: CompactString,
 }
 
+// In the order of the polarity model's classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Polarity {
     Positive,
     Negative,
     Neutral,
+}
+
+impl Polarity {
+    pub(crate) fn opposite(self) -> Self {
+        [Self::Negative, Self::Positive, Self::Neutral][self as usize]
+    }
 }

@@ -6,8 +6,8 @@ use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    InvalidDomain,
-    lexicon::{CueLists, Lexicon, Sign, phrases, with_plurals},
+    Invalid, Polarity,
+    lexicon::{CueLists, Lexicon, phrases, with_plurals},
     text::Phrases,
 };
 
@@ -25,7 +25,7 @@ pub struct DomainSource(pub String);
 impl DomainSource {
     pub const BUILT_IN: [&str; 2] = ["hotels", "general"];
 
-    pub fn parse(&self) -> Result<Domain, InvalidDomain> {
+    pub fn parse(&self) -> Result<Domain, Invalid> {
         match self.0.as_str() {
             "hotels" => Ok(Domain::hotels()),
             "general" => Ok(Domain::general()),
@@ -109,11 +109,11 @@ impl Domain {
         Self::parse(include_str!("../domains/general.toml")).expect("the built-in general domain is valid")
     }
 
-    pub fn parse(source: &str) -> Result<Self, InvalidDomain> {
+    pub fn parse(source: &str) -> Result<Self, Invalid> {
         let file: DomainFile =
-            toml::from_str(source).map_err(|error| InvalidDomain(format!("the domain file is not valid: {error}")))?;
+            toml::from_str(source).map_err(|error| Invalid(format!("the domain file is not valid: {error}")))?;
         if file.topics.len() > MAX_TOPICS {
-            return Err(InvalidDomain::field("topics", format!("at most {MAX_TOPICS} tables")));
+            return Err(Invalid::field("topics", format!("at most {MAX_TOPICS} tables")));
         }
         let lemmas = |words: &[String]| words.iter().map(|word| word.to_lowercase().into()).collect();
         let mut domain = Self {
@@ -132,25 +132,25 @@ impl Domain {
             domain.terms.entry(phrase).get_or_insert_default();
         }
         for entry in &file.topics {
-            domain.add(entry, &file.topics).map_err(|why| InvalidDomain(format!("in topic {:?}, {why}", entry.key)))?;
+            domain.add(entry, &file.topics).map_err(|why| Invalid(format!("in topic {:?}, {why}", entry.key)))?;
         }
         Ok(domain)
     }
 
-    fn add(&mut self, entry: &TopicEntry, all: &[TopicEntry]) -> Result<(), InvalidDomain> {
+    fn add(&mut self, entry: &TopicEntry, all: &[TopicEntry]) -> Result<(), Invalid> {
         let (key, topic) = (entry.key.clone(), self.topics.len() as u8);
         let is_plain = key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'));
         if !is_plain || !(1..=MAX_NAME_BYTES).contains(&key.len()) || self.topic(&key).is_some() {
             let accepts = format!("unique, and 1 to {MAX_NAME_BYTES} of a-z, 0-9, `_` and `-`");
-            return Err(InvalidDomain::field("key", accepts));
+            return Err(Invalid::field("key", accepts));
         }
         let ordinary_lists = [&entry.terms, &entry.borrows, &entry.praise, &entry.hints];
         if entry.grave && ordinary_lists.iter().any(|list| !list.is_empty()) {
             let why = "a grave topic has `complaints`, and no `terms`, `borrows`, `praise` or `hints`";
-            return Err(InvalidDomain(why.into()));
+            return Err(Invalid(why.into()));
         }
         let ordinary = |key: &String| all.iter().position(|other| other.key == key && !other.grave).map(|at| at as u8);
-        let unknown = || InvalidDomain::field("under", "the key of a topic that is not grave");
+        let unknown = || Invalid::field("under", "the key of a topic that is not grave");
         let under = entry.under.as_ref().map(|key| ordinary(key).ok_or_else(unknown)).transpose()?;
 
         for term in phrases(&entry.terms)?.iter().flat_map(|term| with_plurals(term)) {
@@ -159,9 +159,9 @@ impl Domain {
         for term in phrases(&entry.borrows)?.iter().flat_map(|term| with_plurals(term)) {
             self.terms.entry(&term).get_or_insert_default().borrowers.push(topic);
         }
-        self.lexicon.add_topic(&entry.praise, Sign::Praise, topic)?;
-        self.lexicon.add_topic(&entry.complaints, Sign::Complaint, topic)?;
-        self.lexicon.add_topic(&entry.hints, Sign::Unsigned, topic)?;
+        self.lexicon.add_topic(&entry.praise, Polarity::Positive, topic)?;
+        self.lexicon.add_topic(&entry.complaints, Polarity::Negative, topic)?;
+        self.lexicon.add_topic(&entry.hints, Polarity::Neutral, topic)?;
         let mut unless = Phrases::default();
         phrases(&entry.unless)?.iter().for_each(|phrase| *unless.entry(phrase) = Some(()));
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::{
-    InvalidDomain, Polarity,
+    Invalid, Polarity,
     text::{Key, KeyMap, Phrases, spellings},
 };
 
@@ -38,18 +38,10 @@ pub enum Cue {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stance {
-    pub sign: Sign,
+    /// Neutral for a word whose target, or the rest of the sentence, decides.
+    pub sign: Polarity,
     pub force: Force,
     pub topic: Option<u8>,
-}
-
-/// In the order of the polarity model's classes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
-    Praise,
-    Complaint,
-    /// Neither by itself: the target or the rest of the sentence decides.
-    Unsigned,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,24 +51,6 @@ pub enum Force {
     Mild,
     Firm,
     Idiom,
-}
-
-impl Sign {
-    pub fn polarity(self) -> Polarity {
-        match self {
-            Self::Praise => Polarity::Positive,
-            Self::Complaint => Polarity::Negative,
-            Self::Unsigned => Polarity::Neutral,
-        }
-    }
-
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Praise => Self::Complaint,
-            Self::Complaint => Self::Praise,
-            Self::Unsigned => Self::Unsigned,
-        }
-    }
 }
 
 #[derive(Default, Deserialize)]
@@ -105,14 +79,14 @@ pub struct CueLists {
 }
 
 impl Lexicon {
-    pub fn english() -> Result<Self, InvalidDomain> {
+    pub fn english() -> Result<Self, Invalid> {
         let mut lexicon = Self::default();
-        lexicon.add(&toml::from_str(ENGLISH).map_err(|error| InvalidDomain(error.to_string()))?)?;
+        lexicon.add(&toml::from_str(ENGLISH).map_err(|error| Invalid(error.to_string()))?)?;
         Ok(lexicon)
     }
 
     /// Where two lists hold one phrase, the later wins.
-    pub fn add(&mut self, lists: &CueLists) -> Result<(), InvalidDomain> {
+    pub fn add(&mut self, lists: &CueLists) -> Result<(), Invalid> {
         for (patterns, cue) in [
             (&lists.plain, Cue::Plain),
             (&lists.negators, Cue::Negator),
@@ -131,25 +105,25 @@ impl Lexicon {
             phrases(patterns)?.iter().for_each(|phrase| *self.cues.entry(phrase) = Some(cue));
         }
         for (patterns, sign, force) in [
-            (&lists.faint_praise, Sign::Praise, Force::Faint),
-            (&lists.mild_praise, Sign::Praise, Force::Mild),
-            (&lists.mild_complaints, Sign::Complaint, Force::Mild),
-            (&lists.praise, Sign::Praise, Force::Firm),
-            (&lists.complaints, Sign::Complaint, Force::Firm),
-            (&lists.idioms_of_praise, Sign::Praise, Force::Idiom),
-            (&lists.idioms_of_complaint, Sign::Complaint, Force::Idiom),
+            (&lists.faint_praise, Polarity::Positive, Force::Faint),
+            (&lists.mild_praise, Polarity::Positive, Force::Mild),
+            (&lists.mild_complaints, Polarity::Negative, Force::Mild),
+            (&lists.praise, Polarity::Positive, Force::Firm),
+            (&lists.complaints, Polarity::Negative, Force::Firm),
+            (&lists.idioms_of_praise, Polarity::Positive, Force::Idiom),
+            (&lists.idioms_of_complaint, Polarity::Negative, Force::Idiom),
         ] {
             self.add_opinions(patterns, Stance { sign, force, topic: None })?;
         }
         Ok(())
     }
 
-    pub fn add_topic(&mut self, patterns: &[String], sign: Sign, topic: u8) -> Result<(), InvalidDomain> {
-        let force = if sign == Sign::Unsigned { Force::Mild } else { Force::Firm };
+    pub fn add_topic(&mut self, patterns: &[String], sign: Polarity, topic: u8) -> Result<(), Invalid> {
+        let force = if sign == Polarity::Neutral { Force::Mild } else { Force::Firm };
         self.add_opinions(patterns, Stance { sign, force, topic: Some(topic) })
     }
 
-    fn add_opinions(&mut self, patterns: &[String], stance: Stance) -> Result<(), InvalidDomain> {
+    fn add_opinions(&mut self, patterns: &[String], stance: Stance) -> Result<(), Invalid> {
         for pattern in patterns {
             let Some((opinions, targets)) = pattern.split_once(':') else {
                 for phrase in expand(pattern)? {
@@ -161,7 +135,7 @@ impl Lexicon {
             for phrase in expand(opinions)? {
                 let (key, cue) = (Key::folded(&phrase), self.cues.entry(&phrase));
                 if matches!(cue, None | Some(Cue::Plain)) {
-                    *cue = Some(Cue::Opinion(Stance { sign: Sign::Unsigned, force: Force::Mild, topic: None }, key));
+                    *cue = Some(Cue::Opinion(Stance { sign: Polarity::Neutral, force: Force::Mild, topic: None }, key));
                 }
                 self.senses.extend(targets.iter().map(|target| (key.then(Key::folded(target)), stance)));
             }
@@ -174,12 +148,12 @@ impl Lexicon {
     }
 }
 
-fn expand(pattern: &str) -> Result<Vec<String>, InvalidDomain> {
+fn expand(pattern: &str) -> Result<Vec<String>, Invalid> {
     let accepts = "it needs 1 to 12 words, not all optional, and at most 5,000 combinations";
-    spellings(pattern).ok_or_else(|| InvalidDomain(format!("{pattern:?} is not a usable pattern: {accepts}")))
+    spellings(pattern).ok_or_else(|| Invalid(format!("{pattern:?} is not a usable pattern: {accepts}")))
 }
 
-pub fn phrases(patterns: &[String]) -> Result<Vec<String>, InvalidDomain> {
+pub fn phrases(patterns: &[String]) -> Result<Vec<String>, Invalid> {
     Ok(patterns.iter().map(|pattern| expand(pattern)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 

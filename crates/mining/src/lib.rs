@@ -6,7 +6,7 @@
 mod analysis;
 mod domain;
 pub mod english;
-mod error;
+mod invalid;
 pub mod lexicon;
 mod miner;
 mod review_text;
@@ -16,6 +16,6 @@ pub mod text;
 
 pub use analysis::{Analysis, Mention, Noun, Polarity, Sentence, UnreadableAnalysis};
 pub use domain::{Domain, DomainSource, Topic};
-pub use error::InvalidDomain;
+pub use invalid::Invalid;
 pub use miner::Miner;
 pub use review_text::{Field, ReviewText};

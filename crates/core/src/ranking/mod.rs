@@ -2,7 +2,6 @@
 
 pub mod better_than_this;
 pub mod default;
-mod dot;
 mod page;
 mod pool;
 mod ranker;

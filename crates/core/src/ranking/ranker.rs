@@ -67,3 +67,10 @@ pub fn rounded(value: f64, decimals: i32) -> f64 {
     // Adding zero turns -0 into 0.
     (value * scale).round() / scale + 0.0
 }
+
+/// The dot product, in four lanes, which the compiler can turn into vector instructions.
+pub(super) fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
+    const { assert!(N.is_multiple_of(4)) };
+    let lanes = a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0);
+    lanes.fold([0.0; 4], |sum, (a, b)| std::array::from_fn(|lane| sum[lane] + a[lane] * b[lane])).iter().sum()
+}

@@ -1,6 +1,6 @@
 //! All that is known of whoever asks.
 
-use super::{dot::dot, rounded};
+use super::{ranker::dot, rounded};
 use crate::{
     catalog::{Catalog, Hotel, STARS_FOR_SENTIMENT},
     model::ByConcern,

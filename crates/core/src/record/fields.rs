@@ -2,28 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use betterstay_mining::InvalidDomain;
+use betterstay_mining::Invalid;
 use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use super::value;
-
-/// Why an input was refused. It never repeats the value, which may be private.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Invalid(pub String);
-
-impl Invalid {
-    pub fn field(name: &str, accepts: impl std::fmt::Display) -> Self {
-        Self(format!("`{name}` must be {accepts}"))
-    }
-}
-
-impl From<InvalidDomain> for Invalid {
-    fn from(invalid: InvalidDomain) -> Self {
-        Self(invalid.0)
-    }
-}
 
 /// A JSON object. A field that is null or an empty string counts as absent.
 #[derive(Clone, Copy)]

@@ -121,7 +121,7 @@ impl HotelPatch {
     pub fn parse(fields: Fields<'_>) -> Result<Self, Invalid> {
         let label = |name| {
             let label = fields.label(name)?;
-            Ok::<_, Invalid>((fields.states(name) && !label.as_deref().is_some_and(is_no_label)).then_some(label))
+            Ok((fields.states(name) && !label.as_deref().is_some_and(is_no_label)).then_some(label))
         };
         let number = |name, range| fields.number(name, range).map(|number| fields.states(name).then_some(number));
         let id = fields.id("id")?.ok_or_else(|| Invalid::field("id", "given, as a string or an integer"))?;

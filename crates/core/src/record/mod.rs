@@ -12,7 +12,8 @@ mod spelling;
 mod tombstone;
 pub mod value;
 
-pub use fields::{Fields, Invalid, shown_name};
+pub use betterstay_mining::Invalid;
+pub use fields::{Fields, shown_name};
 pub use former::{FormerValues, Origin, Overwrite};
 pub use hotel::{HotelInfo, HotelPatch, Position, StoredHotel};
 pub use id::{GuestId, HotelId, ReviewId};

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Domain, Polarity,
-    lexicon::{Force, Sign},
+    lexicon::Force,
     text::{Shape, Tag, Tagged, WordSet, chances},
 };
 
@@ -78,7 +78,7 @@ pub struct TermClassifier<'a> {
     pub sentence: &'a Tagged<'a>,
     pub parse: &'a Parse<'a>,
     /// The sign that the field gives to whatever it names: praise in `liked`, a complaint in `disliked`.
-    pub leaning: Sign,
+    pub leaning: Polarity,
     /// The topic of the sentence before, which "it" or "they" may refer to.
     pub antecedent: Option<u8>,
 }
@@ -119,13 +119,13 @@ impl TermClassifier<'_> {
             return self.non_target(neutral);
         }
         let (polarity, polarity_chance) = self.classify(head);
-        let stated = own.filter(|opinion| self.is_plain(opinion) && opinion.sign.polarity() == polarity);
+        let stated = own.filter(|opinion| self.is_plain(opinion) && opinion.sign == polarity);
         let support = match stated.map(|opinion| opinion.link).min() {
             _ if is_name => 0.5,
             Some(Link::Subject) => 1.0,
             Some(Link::Attribute) if !state.is_oblique => 0.9,
             Some(_) => 0.75,
-            None if self.leaning != Sign::Unsigned && self.is_listed(head) => 0.7,
+            None if self.leaning != Polarity::Neutral && self.is_listed(head) => 0.7,
             None => 0.5,
         };
         let confidence = chance.sqrt() * polarity_chance.powi(2) * support;
@@ -145,7 +145,7 @@ impl TermClassifier<'_> {
         if parse.opinions.is_empty() {
             logit -= NO_OPINION_WEIGHT;
         }
-        if self.leaning_at(head) != Sign::Unsigned && self.is_listed(head) {
+        if self.leaning_at(head) != Polarity::Neutral && self.is_listed(head) {
             logit = logit.max(1.0);
         }
         chances([logit])[0]
@@ -180,7 +180,7 @@ impl TermClassifier<'_> {
         let is_backed = parse.opinions.iter().any(|opinion| {
             let is_near = parse.states[opinion.tokens.start].part == parse.states[head].part;
             let is_free = opinion.link >= Link::Itself && opinion.topic.is_none() || parse.is_said_of(opinion, head);
-            is_near && is_free && parse.is_asserted(opinion) && opinion.sign.polarity() == polarity
+            is_near && is_free && parse.is_asserted(opinion) && opinion.sign == polarity
         });
         if polarity != Polarity::Neutral && chance >= if is_backed { BACKED_CHANCE } else { UNBACKED_CHANCE } {
             return Some(TokenMention { feature: None, polarity, confidence: 0.0, ..term });
@@ -193,7 +193,7 @@ impl TermClassifier<'_> {
         let parse = self.parse;
         let mut logits =
             self.models.polarity.logits(|features| polarity::describe(self.sentence, parse, head, features));
-        logits[Sign::Complaint as usize] += COMPLAINT_WEIGHT;
+        logits[Polarity::Negative as usize] += COMPLAINT_WEIGHT;
 
         let own = parse.opinions_of(head).filter(|opinion| parse.is_asserted(opinion));
         let direct = own.clone().filter(|opinion| opinion.link < Link::Inherited);
@@ -207,19 +207,20 @@ impl TermClassifier<'_> {
         if own.clone().next().is_some()
             && own.clone().all(|opinion| opinion.force == Force::Faint && opinion.shift == Shift::None)
         {
-            logits[Sign::Unsigned as usize] += FAINT_WEIGHT;
+            logits[Polarity::Neutral as usize] += FAINT_WEIGHT;
         }
         let leaning = self.leaning_at(head);
         let is_overruled = own.clone().any(|opinion| opinion.force > Force::Mild && opinion.shift != Shift::Absent)
             && own.clone().all(|opinion| opinion.sign != leaning);
-        if leaning != Sign::Unsigned && !is_overruled {
+        if leaning != Polarity::Neutral && !is_overruled {
             let highest = logits.into_iter().fold(f32::MIN, f32::max);
             logits[leaning as usize] = (logits[leaning as usize] + FIELD_WEIGHT).max(highest + 2.0);
         }
         let [praise, complaint, neither] = chances(logits);
         let (polarity, chance) =
             if praise > complaint { (Polarity::Positive, praise) } else { (Polarity::Negative, complaint) };
-        let threshold = if parse.opinions.is_empty() && leaning == Sign::Unsigned { IMPLICIT_CHANCE } else { neither };
+        let threshold =
+            if parse.opinions.is_empty() && leaning == Polarity::Neutral { IMPLICIT_CHANCE } else { neither };
         let is_clear = chance >= threshold && chance >= CLEAR_SHARE * (praise + complaint);
         if is_clear { (polarity, chance) } else { (Polarity::Neutral, neither) }
     }
@@ -236,11 +237,11 @@ impl TermClassifier<'_> {
     }
 
     /// The sign that the field gives this word: none in "nothing about the room", and reversed for an excluded noun.
-    fn leaning_at(&self, at: usize) -> Sign {
+    fn leaning_at(&self, at: usize) -> Polarity {
         let is_denied =
             || self.parse.states[at].part == 0 && self.sentence.is_in(0, &PLACEHOLDERS) && !self.sentence.is(1, "but");
-        if self.leaning == Sign::Unsigned || is_denied() {
-            Sign::Unsigned
+        if self.leaning == Polarity::Neutral || is_denied() {
+            Polarity::Neutral
         } else if exclusion::is_excluded(self.sentence, self.parse, self.leaning, at) {
             self.leaning.opposite()
         } else {
@@ -251,7 +252,7 @@ impl TermClassifier<'_> {
     /// Whether a field holds only the domain's terms, as "location staff breakfast" does.
     fn is_bare_list(&self) -> bool {
         let mut words = self.parse.states.iter().zip(self.sentence.tags);
-        self.leaning != Sign::Unsigned
+        self.leaning != Polarity::Neutral
             && words.all(|(state, tag)| {
                 state.term.is_some_and(|term| term.topic.is_some())
                     || matches!(tag, Tag::Conjunction | Tag::Punctuation)

@@ -2,7 +2,7 @@
 
 use super::parse::{Parse, Shift};
 use crate::{
-    lexicon::Sign,
+    Polarity,
     text::{Tag, Tagged, WordSet},
 };
 
@@ -15,7 +15,7 @@ const WHOLES: WordSet = WordSet::of("everything all everyone");
 const DENIALS: WordSet = WordSet::of("nothing none no not never anything little");
 
 /// Whether the noun at `head` is excluded from its field, whose sign is `leaning`.
-pub fn is_excluded(sentence: &Tagged<'_>, parse: &Parse<'_>, leaning: Sign, head: usize) -> bool {
+pub fn is_excluded(sentence: &Tagged<'_>, parse: &Parse<'_>, leaning: Polarity, head: usize) -> bool {
     let states = &parse.states;
     let is_listed = |at: usize| states[at].is_noun || sentence.is_in(at, &FILLERS);
     // Only a list may follow: "not the room we booked" and "everything, but the pool was best" exclude nothing.

@@ -2,8 +2,7 @@
 
 use super::parse::{Mood, OpinionSpan, Parse, Shift};
 use crate::{
-    Domain,
-    lexicon::Sign,
+    Domain, Polarity,
     text::{Tag, Tagged, WordSet},
 };
 
@@ -62,7 +61,7 @@ pub fn is_reported(domain: &Domain, sentence: &Tagged<'_>, parse: &Parse<'_>, op
     let unless = opinion.topic.map(|topic| &domain.rules[usize::from(topic)].unless);
     let is_excepted =
         unless.is_some_and(|unless| (0..=last).any(|at| unless.longest(&sentence.tokens[at..]).is_some()));
-    opinion.sign == Sign::Complaint
+    opinion.sign == Polarity::Negative
         && opinion.shift != Shift::Lacking
         && state.mood == Mood::Asserted
         && !(is_denied || is_denied_later || is_taken_back)
@@ -74,7 +73,7 @@ pub fn is_reported(domain: &Domain, sentence: &Tagged<'_>, parse: &Parse<'_>, op
 pub fn is_in_unreported(domain: &Domain, sentence: &Tagged<'_>, parse: &Parse<'_>, at: usize) -> bool {
     parse.opinions.iter().filter(|opinion| is_grave(domain, opinion)).any(|opinion| {
         let is_sole_fault =
-            opinion.target == Some(at) && opinion.sign == Sign::Complaint && parse.opinions_of(at).count() == 1;
+            opinion.target == Some(at) && opinion.sign == Polarity::Negative && parse.opinions_of(at).count() == 1;
         (opinion.tokens.contains(&at) || is_sole_fault) && !is_reported(domain, sentence, parse, opinion)
     })
 }

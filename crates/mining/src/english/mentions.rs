@@ -5,11 +5,7 @@ use super::{
     grave,
     parse::{Link, OpinionSpan, Shift},
 };
-use crate::{
-    Polarity,
-    lexicon::{Force, Sign},
-    text::Tag,
-};
+use crate::{Polarity, lexicon::Force, text::Tag};
 
 /// The chance that the classifier must reach to give a sign to an unsigned opinion.
 const HINT_CHANCE: f32 = 0.6;
@@ -57,12 +53,12 @@ fn add_term(classifier: &TermClassifier<'_>, mut term: TokenMention, used: &mut 
         opinion.topic.is_some() && (is_remark && topic != topic_of(opinion) || is_loose && topic != own_topic)
     };
     let own = parse.opinions.iter().enumerate().filter(|(_, opinion)| {
-        opinion.sign != Sign::Unsigned
+        opinion.sign != Polarity::Neutral
             && parse.is_said_of(opinion, head)
             && parse.is_asserted(opinion)
             && !is_apart(opinion)
     });
-    let agreeing = own.clone().filter(|(_, opinion)| opinion.sign.polarity() == term.polarity);
+    let agreeing = own.clone().filter(|(_, opinion)| opinion.sign == term.polarity);
     let firmest = agreeing.min_by_key(|(_, opinion)| (opinion.link == Link::Inherited, opinion.force < Force::Firm));
     if let Some((_, opinion)) = firmest {
         term.topic = topic_of(opinion);
@@ -72,13 +68,13 @@ fn add_term(classifier: &TermClassifier<'_>, mut term: TokenMention, used: &mut 
     for (number, opinion) in own {
         let was_used = *used >> number & 1 == 1;
         *used |= 1 << number;
-        let (topic, polarity) = (topic_of(opinion), opinion.sign.polarity());
+        let (topic, polarity) = (topic_of(opinion), opinion.sign);
         let is_firm =
-            (opinion.force > Force::Mild || opinion.sign == Sign::Complaint) && opinion.shift != Shift::Absent;
+            (opinion.force > Force::Mild || opinion.sign == Polarity::Negative) && opinion.shift != Shift::Absent;
         let is_specific = opinion.link < Link::Inherited
             || opinion.topic.is_some()
             || opinion.shift == Shift::ByTarget
-            || opinion.sign == Sign::Complaint && sentence.tag(head + 1) == Tag::Auxiliary;
+            || opinion.sign == Polarity::Negative && sentence.tag(head + 1) == Tag::Auxiliary;
         if topic.is_none() || !is_firm || !is_specific || firmest.is_some_and(|(firmest, _)| firmest == number) {
             continue;
         }
@@ -102,11 +98,11 @@ fn add_unattached(classifier: &TermClassifier<'_>, opinion: &OpinionSpan, found:
         return found.extend(inferred(classifier, opinion, found));
     };
     let (polarity, confidence) = match opinion.sign {
-        Sign::Unsigned => match classifier.classify(opinion.tokens.end - 1) {
+        Polarity::Neutral => match classifier.classify(opinion.tokens.end - 1) {
             (polarity, chance) if polarity != Polarity::Neutral && chance >= HINT_CHANCE => (polarity, chance * 0.35),
             _ => return,
         },
-        sign => (sign.polarity(), confidence_of(classifier, opinion)),
+        sign => (sign, confidence_of(classifier, opinion)),
     };
     // "A helpful map" says nothing of the staff.
     let is_off_topic = (opinion.link == Link::Attribute || opinion.link == Link::Subject && opinion.tokens.len() == 1)
@@ -117,7 +113,7 @@ fn add_unattached(classifier: &TermClassifier<'_>, opinion: &OpinionSpan, found:
         });
     let is_repeat = found.iter().any(|other| other.topic == Some(topic) && other.polarity == polarity);
     let confidence = if is_repeat { 0.0 } else { confidence };
-    if !(is_off_topic || is_repeat && opinion.sign == Sign::Unsigned) {
+    if !(is_off_topic || is_repeat && opinion.sign == Polarity::Neutral) {
         found.push(TokenMention::without_feature(opinion.tokens.clone(), Some(topic), polarity, confidence));
     }
 }
@@ -140,7 +136,7 @@ fn inferred(classifier: &TermClassifier<'_>, opinion: &OpinionSpan, found: &[Tok
         Some(_) => None,
         None => classifier.antecedent.filter(|_| is_of_pronoun),
     }?;
-    Some(TokenMention::without_feature(tokens, Some(topic), opinion.sign.polarity(), 0.0))
+    Some(TokenMention::without_feature(tokens, Some(topic), opinion.sign, 0.0))
 }
 
 /// The opinion's topic, or for a reported grave complaint the ordinary topic that it also counts against.

@@ -20,7 +20,7 @@ use compact_str::CompactString;
 pub use models::Models;
 use passage::Passage;
 
-use crate::{Analysis, Domain, Field, Mention, Noun, Sentence, lexicon::Sign, text::Tag};
+use crate::{Analysis, Domain, Field, Mention, Noun, Polarity, Sentence, text::Tag};
 
 /// Mines `passages`, which are in the order of [`Field::ALL`], into `analysis`.
 pub(crate) fn mine(models: &Models, domain: &Domain, passages: &[Passage<'_>], analysis: &mut Analysis) {
@@ -37,9 +37,9 @@ pub(crate) fn mine(models: &Models, domain: &Domain, passages: &[Passage<'_>], a
 
 fn mine_field(models: &Models, domain: &Domain, field: Field, passage: &Passage<'_>, analysis: &mut Analysis) {
     let leaning = match field {
-        Field::Liked => Sign::Praise,
-        Field::Disliked => Sign::Complaint,
-        Field::Title | Field::Text => Sign::Unsigned,
+        Field::Liked => Polarity::Positive,
+        Field::Disliked => Polarity::Negative,
+        Field::Title | Field::Text => Polarity::Neutral,
     };
     let (mut found, mut antecedent) = (Vec::new(), None);
     passage.parse_sentences(&models.tags, domain, |tagged, parse| {

@@ -3,11 +3,7 @@
 
 use std::ops::Range;
 
-use crate::{
-    domain::DomainTerm,
-    lexicon::{Force, Sign},
-    text::Key,
-};
+use crate::{Polarity, domain::DomainTerm, lexicon::Force, text::Key};
 
 /// Its buffers are reused from one sentence to the next.
 #[derive(Default)]
@@ -55,7 +51,7 @@ pub struct OpinionSpan {
     pub tokens: Range<usize>,
     pub phrase: Key,
     /// The sign once `shift` has been applied.
-    pub sign: Sign,
+    pub sign: Polarity,
     pub force: Force,
     pub topic: Option<u8>,
     pub shift: Shift,
@@ -132,6 +128,6 @@ impl Parse<'_> {
 
     /// The opinions with a sign that are said of the word at `head`.
     pub fn opinions_of(&self, head: usize) -> impl Iterator<Item = &OpinionSpan> + Clone {
-        self.opinions.iter().filter(move |opinion| opinion.sign != Sign::Unsigned && self.is_said_of(opinion, head))
+        self.opinions.iter().filter(move |opinion| opinion.sign != Polarity::Neutral && self.is_said_of(opinion, head))
     }
 }

@@ -5,7 +5,8 @@ use super::{
     terms::{bucket, offset},
 };
 use crate::{
-    lexicon::{Force, Sign},
+    Polarity,
+    lexicon::Force,
     text::{Features, Key, Tag, Tagged},
 };
 
@@ -36,7 +37,7 @@ pub fn describe(sentence: &Tagged<'_>, parse: &Parse<'_>, head: usize, features:
 
     // Counts of praise and complaints: first those of this word, then those of other words.
     let mut tally = [[0; 2]; 2];
-    for opinion in parse.opinions.iter().filter(|opinion| opinion.sign != Sign::Unsigned) {
+    for opinion in parse.opinions.iter().filter(|opinion| opinion.sign != Polarity::Neutral) {
         let other = &parse.states[opinion.tokens.start];
         let kind = Key(opinion.sign as u64).with(opinion.force as usize).with((other.mood == Mood::Asserted).into());
         let phrase = opinion.phrase.with(opinion.sign as usize);

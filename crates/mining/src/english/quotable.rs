@@ -6,7 +6,7 @@ use super::{
 };
 use crate::{
     Polarity,
-    lexicon::{Force, Sign},
+    lexicon::Force,
     text::{Shape, Tag, Tagged, WordSet},
 };
 
@@ -78,11 +78,10 @@ fn holds_phone_number(text: &str) -> bool {
 
 /// From 0 to 100: the mention's confidence, reduced for anything else in the sentence that could confuse a reader.
 pub fn clarity(mention: &TokenMention, all: &[TokenMention], parse: &Parse<'_>) -> u8 {
-    let against = match mention.polarity {
-        Polarity::Positive => Sign::Complaint,
-        Polarity::Negative => Sign::Praise,
-        Polarity::Neutral => return 1,
-    };
+    if mention.polarity == Polarity::Neutral {
+        return 1;
+    }
+    let against = mention.polarity.opposite();
     let is_opposed = |other: &&TokenMention| other.polarity != Polarity::Neutral && other.polarity != mention.polarity;
     let other_topics = all.iter().filter(|other| other.polarity != Polarity::Neutral && other.topic != mention.topic);
     let doubts = [

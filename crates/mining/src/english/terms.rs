@@ -7,7 +7,7 @@ use super::{
     parse::{OpinionSpan, Parse},
 };
 use crate::{
-    lexicon::Sign,
+    Polarity,
     text::{EndsTerms, Features, Key, Shape, Tag, Tagged, chances},
 };
 
@@ -110,7 +110,7 @@ pub fn describe_end(sentence: &Tagged<'_>, parse: &Parse<'_>, at: usize, feature
     features.put("role", Key(role as u64).with(state.mood as usize).with(state.is_reversed.into()));
 
     let mut strongest = 0;
-    for opinion in parse.opinions.iter().filter(|opinion| opinion.sign != Sign::Unsigned) {
+    for opinion in parse.opinions.iter().filter(|opinion| opinion.sign != Polarity::Neutral) {
         let kind = Key(opinion.sign as u64).with(opinion.force as usize);
         if parse.is_said_of(opinion, at) {
             let link = Key(opinion.link as u64).with((opinion.target == Some(at)).into());

@@ -9,7 +9,7 @@ use crate::{
     catalog::{Catalog, Hotel, RankingFeatures},
     model::{Chains, Signal, Signals, Style},
     profile::{Guest, Month, Stay},
-    ranking::{Visitor, Weight, dot::dot},
+    ranking::{Visitor, Weight, ranker::dot},
 };
 
 /// Older stays than these add little, and would slow a request.

@@ -2,9 +2,9 @@
 
 use super::scope;
 use crate::{
-    Domain,
+    Domain, Polarity,
     english::parse::{Link, Mood, OpinionSpan, Parse, Shift},
-    lexicon::{Cue, Force, Sign, Stance},
+    lexicon::{Cue, Force, Stance},
     text::{Key, Tag, Tagged, WordSet},
 };
 
@@ -80,10 +80,10 @@ impl Scan<'_, '_> {
         let (length, cue) = match domain.lexicon.cues.longest(&sentence.tokens[at..]) {
             Some((length, &cue)) => (length, cue),
             None if sentence.tags[at] == Tag::Name => return None,
-            None if sentence.entries[at].sentiment > 0 => mild(Sign::Praise),
-            None if sentence.entries[at].sentiment < 0 => mild(Sign::Complaint),
+            None if sentence.entries[at].sentiment > 0 => mild(Polarity::Positive),
+            None if sentence.entries[at].sentiment < 0 => mild(Polarity::Negative),
             None if sentence.tags[at] == Tag::Adjective && sentence.is(at.wrapping_sub(1), "too") => {
-                mild(Sign::Unsigned)
+                mild(Polarity::Neutral)
             }
             None => return None,
         };
@@ -98,8 +98,8 @@ impl Scan<'_, '_> {
     }
 
     fn apply_cue(&mut self, cue: Cue, at: usize, end: usize) {
-        let complaint = Stance { sign: Sign::Complaint, force: Force::Firm, topic: None };
-        let unsigned = Stance { sign: Sign::Unsigned, ..complaint };
+        let complaint = Stance { sign: Polarity::Negative, force: Force::Firm, topic: None };
+        let unsigned = Stance { sign: Polarity::Neutral, ..complaint };
         match cue {
             Cue::Opinion(stance, phrase) => self.opinion(stance, phrase, at, end),
             Cue::Negator => self.negation = Some((at, end + NEAR_SCOPE)),
@@ -159,19 +159,21 @@ impl Scan<'_, '_> {
             None if sentence.is(before, "too") || self.wish == Some(Cue::Wish) => Shift::Lacking,
             None if self.wish.is_some() && is_comparative => Shift::Lacking,
             None if sentence.is(before, "less") => Shift::Negated,
-            None if stance.sign == Sign::Complaint && scope::is_denied(self.parse, sentence, at..end) => Shift::Negated,
+            None if stance.sign == Polarity::Negative && scope::is_denied(self.parse, sentence, at..end) => {
+                Shift::Negated
+            }
             None => Shift::None,
         };
         let sign = match shift {
             Shift::Negated => stance.sign.opposite(),
             Shift::Intensified if sentence.is(before, "less") => stance.sign.opposite(),
-            Shift::Lacking if !sentence.is(at, "worse") => Sign::Complaint,
+            Shift::Lacking if !sentence.is(at, "worse") => Polarity::Negative,
             _ => stance.sign,
         };
-        if let Some((negator, _)) = self.negation.filter(|_| sign != Sign::Unsigned) {
+        if let Some((negator, _)) = self.negation.filter(|_| sign != Polarity::Neutral) {
             // This uses up the negator: "no complaints about the lovely bed". Nor is "no noise" a missing amenity.
             let is_bare = !self.parse.states[negator..at].iter().any(|state| state.is_noun && !state.is_cue);
-            let is_denied_complaint = is_bare && stance.sign == Sign::Complaint;
+            let is_denied_complaint = is_bare && stance.sign == Polarity::Negative;
             self.parse.opinions.pop_if(|last| last.shift == Shift::Absent && is_denied_complaint);
             self.negation =
                 (sentence.is_in(end, &ALTERNATIVES) || self.continues_list(end)).then_some((end, end + NEAR_SCOPE + 2));
@@ -180,11 +182,11 @@ impl Scan<'_, '_> {
             // "If the bed had been softer" is a real complaint about the bed.
             self.mood = Mood::Asserted;
         }
-        if stance.force == Force::Idiom && stance.sign == Sign::Complaint && sentence.is(at, "would") {
+        if stance.force == Force::Idiom && stance.sign == Polarity::Negative && sentence.is(at, "would") {
             scope::mark_before_wish(self.parse, sentence, self.clause, at..end);
         }
-        let is_specific =
-            matches!(shift, Shift::Lacking | Shift::Intensified) || shift == Shift::Negated && sign == Sign::Complaint;
+        let is_specific = matches!(shift, Shift::Lacking | Shift::Intensified)
+            || shift == Shift::Negated && sign == Polarity::Negative;
         let force = if is_specific { Force::Firm } else { stance.force };
         self.push(Stance { sign, force, ..stance }, phrase, at, end, shift);
     }

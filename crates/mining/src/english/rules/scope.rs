@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use crate::{
+    Polarity,
     english::parse::{Mood, Parse, Shift},
-    lexicon::{Force, Sign},
+    lexicon::Force,
     text::{Tag, Tagged, WordSet},
 };
 
@@ -63,8 +64,8 @@ pub fn mark_before_wish(parse: &mut Parse<'_>, sentence: &Tagged<'_>, clause: u8
     }
     parse.states[start..wish.start].iter_mut().for_each(|state| state.is_reversed = true);
     for opinion in parse.opinions.iter_mut().filter(|opinion| opinion.tokens.start >= start) {
-        if opinion.sign == Sign::Praise {
-            (opinion.sign, opinion.force, opinion.shift) = (Sign::Complaint, Force::Firm, Shift::Lacking);
+        if opinion.sign == Polarity::Positive {
+            (opinion.sign, opinion.force, opinion.shift) = (Polarity::Negative, Force::Firm, Shift::Lacking);
         }
     }
 }
@@ -102,7 +103,7 @@ fn follows_denied_complaint(parse: &Parse<'_>, sentence: &Tagged<'_>, complaint:
     parse.opinions.last().is_some_and(|last| {
         let mut gap = last.tokens.end..complaint.start;
         last.shift == Shift::Negated
-            && last.sign == Sign::Praise
+            && last.sign == Polarity::Positive
             && gap.len() <= MAX_CONNECTORS
             && sentence.tag(complaint.end - 1) != Tag::Adjective
             && gap.all(|at| sentence.is_in(at, &CONNECTORS) || parse.states[at].is_noun)

@@ -1,9 +1,9 @@
 //! Finds the noun that each opinion is said of, from parts of speech alone.
 
 use crate::{
-    Domain,
+    Domain, Polarity,
     english::parse::{Link, OpinionSpan, Parse, Shift, TokenState},
-    lexicon::{Force, Sign},
+    lexicon::Force,
     text::{Tag, Tagged, WordSet},
 };
 
@@ -41,9 +41,9 @@ pub fn attach(parse: &mut Parse<'_>, sentence: &Tagged<'_>, domain: &Domain) {
     drop_minimised_complaints(parse);
     sign_exceptions(parse);
     parse.opinions.retain(|opinion| match opinion.shift {
-        Shift::Excepted => opinion.target.is_some() && opinion.sign != Sign::Unsigned,
+        Shift::Excepted => opinion.target.is_some() && opinion.sign != Polarity::Neutral,
         Shift::Absent => opinion.target.is_some(),
-        _ => opinion.sign != Sign::Unsigned || opinion.topic.is_some(),
+        _ => opinion.sign != Polarity::Neutral || opinion.topic.is_some(),
     });
 }
 
@@ -51,10 +51,10 @@ pub fn attach(parse: &mut Parse<'_>, sentence: &Tagged<'_>, domain: &Domain) {
 fn drop_minimised_complaints(parse: &mut Parse<'_>) {
     for number in 0..parse.opinions.len() {
         let OpinionSpan { shift, sign, target, link, .. } = parse.opinions[number];
-        let is_praised = shift == Shift::ByTarget && sign == Sign::Praise && link < Link::Inherited;
+        let is_praised = shift == Shift::ByTarget && sign == Polarity::Positive && link < Link::Inherited;
         let Some(target) = target.filter(|_| is_praised) else { continue };
         for other in parse.opinions.iter_mut().filter(|other| other.tokens.contains(&target)) {
-            (other.sign, other.topic) = (Sign::Unsigned, None);
+            (other.sign, other.topic) = (Polarity::Neutral, None);
         }
     }
 }
@@ -65,10 +65,11 @@ fn sign_exceptions(parse: &mut Parse<'_>) {
         let exception = &parse.opinions[number];
         let Some(target) = exception.target.filter(|_| exception.shift == Shift::Excepted) else { continue };
         let mut others =
-            parse.opinions.iter().filter(|other| other.shift != Shift::Excepted && other.sign != Sign::Unsigned);
+            parse.opinions.iter().filter(|other| other.shift != Shift::Excepted && other.sign != Polarity::Neutral);
         let is_judged = others.clone().any(|other| other.target == Some(target) && other.link < Link::Inherited);
         let rule = others.find(|other| parse.states[other.tokens.start].clause != parse.states[target].clause);
-        parse.opinions[number].sign = rule.filter(|_| !is_judged).map_or(Sign::Unsigned, |rule| rule.sign.opposite());
+        parse.opinions[number].sign =
+            rule.filter(|_| !is_judged).map_or(Polarity::Neutral, |rule| rule.sign.opposite());
     }
 }
 

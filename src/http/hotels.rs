@@ -15,7 +15,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{
     App, Reply,
     json::json,
-    param,
+    param_values,
     params::{Ids, Listing, PageQuery, Params},
 };
 use crate::{
@@ -27,10 +27,10 @@ use crate::{
 #[into_params(parameter_in = Query)]
 pub(super) struct HotelSearch {
     /// Only this destination, in any case.
-    #[serde(default, deserialize_with = "param::label")]
+    #[serde(default, deserialize_with = "param_values::label")]
     city: Option<String>,
     /// Words that must all be in the hotel's name, city or id. Accents are optional.
-    #[serde(default, deserialize_with = "param::label")]
+    #[serde(default, deserialize_with = "param_values::label")]
     q: Option<String>,
 }
 
@@ -38,10 +38,10 @@ pub(super) struct HotelSearch {
 #[into_params(parameter_in = Query)]
 pub(super) struct ViewerQuery {
     /// The guest, whose interests then come first.
-    #[serde(default, deserialize_with = "param::id")]
+    #[serde(default, deserialize_with = "param_values::id")]
     user: Option<GuestId>,
     /// Quotes per reason: 2 by default, and at most 5.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::QUOTES }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::QUOTES }>")]
     quotes: Option<usize>,
 }
 
@@ -49,10 +49,10 @@ pub(super) struct ViewerQuery {
 #[into_params(parameter_in = Query)]
 pub(super) struct HotelPageQuery {
     /// The most pros, and the most cons: 5 by default, and at most 30.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::REASONS }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::REASONS }>")]
     reasons: Option<usize>,
     /// Features to list: 20 by default.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::OFFSET }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::OFFSET }>")]
     features: Option<usize>,
 }
 

@@ -1,7 +1,6 @@
 //! The HTTP service: a file for each resource, and the layers that they share.
 
 mod analyze;
-mod bodies;
 mod body;
 mod console;
 mod drain;
@@ -12,7 +11,7 @@ mod json;
 mod keys;
 mod middleware;
 mod openapi;
-mod param;
+mod param_values;
 mod params;
 mod problem;
 mod receive;
@@ -21,6 +20,7 @@ mod recommend_query;
 mod reviews;
 mod router;
 mod server;
+mod write_schemas;
 mod writes;
 
 use std::{

@@ -1,7 +1,7 @@
 //! Query parameters and path ids. A route's parameters are structs, which both parse requests and document them.
 
 use axum::{
-    extract::{FromRequest, FromRequestParts, Path, Request},
+    extract::{FromRequestParts, Path},
     http::{Uri, request::Parts},
 };
 use axum_extra::extract::Query;
@@ -16,24 +16,21 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     App, Problem, Reply,
-    body::JsonBody,
-    param::{self, items},
+    param_values::{self, items},
 };
 
 /// Any route takes these when they are empty, so that one form can be sent to all three methods.
-const OF_SOME_METHODS: [&str; 3] = ["w", "k", "topics"];
+const IGNORED_WHEN_EMPTY: [&str; 3] = ["w", "k", "topics"];
 
 /// A route's parameters, as one or two structs. A parameter that neither has is refused.
 pub(super) struct Params<A = NoParams, B = NoParams>(pub A, pub B);
-
-/// The same, from a JSON body as well as from the query.
-pub(super) struct BodyParams<A, B>(pub Params<A, B>);
 
 #[derive(Deserialize, IntoParams)]
 pub(super) struct NoParams {}
 
 impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> Params<A, B> {
-    fn parse(uri: &Uri, body: Map<String, Value>) -> Reply<Self> {
+    /// From a query and a JSON body together.
+    pub fn parse(uri: &Uri, body: Map<String, Value>) -> Reply<Self> {
         let Query::<Map<_, _>>(mut given) = Query::try_from_uri(uri).map_err(Problem::bad_request)?;
         // A parameter that is repeated arrives as an array.
         for value in given.values_mut().filter(|value| value.is_array()) {
@@ -44,7 +41,7 @@ impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> Params<
             *earlier = merge(earlier.take(), value);
         }
         let params = Self(take(&mut given)?, take(&mut given)?);
-        match given.iter().find(|(name, value)| !(is_absent(value) && OF_SOME_METHODS.contains(&name.as_str()))) {
+        match given.iter().find(|(name, value)| !(is_absent(value) && IGNORED_WHEN_EMPTY.contains(&name.as_str()))) {
             Some((name, _)) => Err(Self::unknown(name)),
             None => Ok(params),
         }
@@ -87,23 +84,14 @@ impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> FromReq
     }
 }
 
-impl<A: DeserializeOwned + IntoParams, B: DeserializeOwned + IntoParams> FromRequest<App> for BodyParams<A, B> {
-    type Rejection = Problem;
-
-    async fn from_request(request: Request, app: &App) -> Reply<Self> {
-        let uri = request.uri().clone();
-        Params::parse(&uri, JsonBody::from_request(request, app).await?.0).map(Self)
-    }
-}
-
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct PageQuery {
     /// Items to return: 100 by default, and at most 5,000.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::PAGE }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::PAGE }>")]
     limit: Option<usize>,
     /// Items to skip.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::OFFSET }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::OFFSET }>")]
     offset: Option<usize>,
 }
 

@@ -47,10 +47,6 @@ impl Problem {
         Self::not_found("no such route; /docs lists them")
     }
 
-    pub fn wrong_method() -> Self {
-        Self::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method; `Allow` lists those it does")
-    }
-
     pub fn too_large(detail: impl ToString) -> Self {
         Self::new(StatusCode::PAYLOAD_TOO_LARGE, detail)
     }

@@ -1,14 +1,16 @@
 //! The three routes that recommend. Each takes its parameters in a query or in a JSON body.
 
-use axum::{extract::State, response::Response};
+use axum::{extract::State, http::Uri, response::Response};
 use utoipa::ToSchema;
 
 use super::{
     App, Reply,
+    body::JsonBody,
     json::json,
-    params::{BodyParams, Params},
+    params::Params,
     recommend_query::{
-        BetterThanThisOptions, DefaultOptions, RecommendQuery, RusOptions, better_request, default_request, rus_request,
+        BetterThanThisOptions, DefaultOptions, RecommendQuery, RusOptions, better_than_this_request, default_request,
+        rus_request,
     },
 };
 use crate::recommend::{Answer, recommend};
@@ -33,8 +35,8 @@ macro_rules! handlers {
 
         #[utoipa::path(post, path = $path, tag = "recommend", summary = $summary, request_body = $body,
                                     responses((status = 200, description = "Hotels, best first", body = Answer)))]
-        pub(super) async fn $post(app: State<App>, params: BodyParams<RecommendQuery, $options>) -> Reply<Response> {
-            $get(app, params.0).await
+        pub(super) async fn $post(app: State<App>, uri: Uri, JsonBody(body, _permit): JsonBody) -> Reply<Response> {
+            $get(app, Params::parse(&uri, body)?).await
         }
     };
 }
@@ -45,7 +47,7 @@ handlers! {
 }
 handlers! {
     "/recommend/better-than-this", "Dong and Smyth's Equation 9, as published",
-    get_better_than_this, post_better_than_this, BetterThanThisQuery, BetterThanThisOptions, better_request
+    get_better_than_this, post_better_than_this, BetterThanThisQuery, BetterThanThisOptions, better_than_this_request
 }
 handlers! {
     "/recommend/rus", "Dragovic and Pera's RUS, as published",

@@ -13,7 +13,7 @@ use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    param::{self, Parsed},
+    param_values::{self, Parsed},
     params::Params,
 };
 use crate::recommend::{Detail, Request};
@@ -27,16 +27,16 @@ const MAX_TOPICS: usize = 30;
 #[into_params(parameter_in = Query)]
 pub(super) struct RecommendQuery {
     /// The guest. One with no reviews is an anonymous visitor.
-    #[serde(default, deserialize_with = "param::id")]
+    #[serde(default, deserialize_with = "param_values::id")]
     user: Option<GuestId>,
     /// The hotel to resemble and improve on. It is never itself recommended.
-    #[serde(default, deserialize_with = "param::id")]
+    #[serde(default, deserialize_with = "param_values::id")]
     hotel: Option<HotelId>,
     /// Rank only these hotels, up to 5,000. `[]` ranks nothing.
-    #[serde(default, deserialize_with = "param::list::<_, _, { limits::LIST_ITEMS }>")]
+    #[serde(default, deserialize_with = "param_values::list::<_, _, { limits::LIST_ITEMS }>")]
     candidates: Option<Vec<HotelId>>,
     /// Only this destination. By default the pool is the city of `hotel`, or every hotel.
-    #[serde(default, deserialize_with = "param::label")]
+    #[serde(default, deserialize_with = "param_values::label")]
     city: Option<String>,
     /// Only hotels within `radius_km` of this `LAT,LON`.
     #[serde(default, deserialize_with = "position")]
@@ -44,37 +44,37 @@ pub(super) struct RecommendQuery {
     #[schema(value_type = Option<String>)]
     near: Option<Position>,
     /// 5 by default.
-    #[serde(default, deserialize_with = "param::number::<_, 0, 20_100>")]
+    #[serde(default, deserialize_with = "param_values::number::<_, 0, 20_100>")]
     radius_km: Option<f64>,
     /// Only hotels with a price, of at least this.
-    #[serde(default, deserialize_with = "param::number::<_, 0, { limits::PRICE }>")]
+    #[serde(default, deserialize_with = "param_values::number::<_, 0, { limits::PRICE }>")]
     min_price: Option<f64>,
     /// Only hotels with a price, of at most this.
-    #[serde(default, deserialize_with = "param::number::<_, 0, { limits::PRICE }>")]
+    #[serde(default, deserialize_with = "param_values::number::<_, 0, { limits::PRICE }>")]
     max_price: Option<f64>,
     /// Only hotels with all of these tags.
-    #[serde(default, deserialize_with = "param::list::<_, _, { limits::TAGS }>")]
+    #[serde(default, deserialize_with = "param_values::list::<_, _, { limits::TAGS }>")]
     tags: Option<Vec<String>>,
     /// Never these hotels.
-    #[serde(default, deserialize_with = "param::list::<_, _, { limits::LIST_ITEMS }>")]
+    #[serde(default, deserialize_with = "param_values::list::<_, _, { limits::LIST_ITEMS }>")]
     exclude: Option<Vec<HotelId>>,
     /// Only hotels expected to get this many more stars than `hotel`.
-    #[serde(default, deserialize_with = "param::number::<_, -5, 5>")]
+    #[serde(default, deserialize_with = "param_values::number::<_, -5, 5>")]
     min_advantage: Option<f64>,
     /// Items to return: 10 by default, and at most 100, or 5,000 with `reasons=0`.
     #[serde(default, deserialize_with = "limit")]
     limit: Option<usize>,
     /// Items to skip.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::OFFSET }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::OFFSET }>")]
     offset: Option<usize>,
     /// Reasons per item: 3 by default, and at most 30.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::REASONS }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::REASONS }>")]
     reasons: Option<usize>,
     /// Quotes per reason: 2 by default (3 for RUS), and at most 5.
-    #[serde(default, deserialize_with = "param::count::<_, { limits::QUOTES }>")]
+    #[serde(default, deserialize_with = "param_values::count::<_, { limits::QUOTES }>")]
     quotes: Option<usize>,
     /// Adds each signal's share of the score.
-    #[serde(default, deserialize_with = "param::flag")]
+    #[serde(default, deserialize_with = "param_values::flag")]
     explain: Option<bool>,
 }
 
@@ -85,7 +85,7 @@ pub(super) struct DefaultOptions {
     #[serde(default, deserialize_with = "weight")]
     w: Option<Weight>,
     /// What matters to the visitor, from GET /topics.
-    #[serde(default, deserialize_with = "param::list::<_, _, MAX_TOPICS>")]
+    #[serde(default, deserialize_with = "param_values::list::<_, _, MAX_TOPICS>")]
     topics: Option<Vec<String>>,
 }
 
@@ -116,7 +116,7 @@ pub(super) fn default_request(
     Ok(Request { topics, ..query.request(Method::Default(options.w.unwrap_or(Weight::BALANCED)), USUAL_DETAIL)? })
 }
 
-pub(super) fn better_request(
+pub(super) fn better_than_this_request(
     Params(query, options): Params<RecommendQuery, BetterThanThisOptions>,
 ) -> Result<Request, Invalid> {
     query.request(Method::BetterThanThis(options.w.unwrap_or(Weight::BALANCED)), USUAL_DETAIL)
@@ -151,7 +151,8 @@ impl RecommendQuery {
             exclude: self.exclude.unwrap_or_default(),
             min_advantage: self.min_advantage,
         };
-        let (limit, offset, explain) = (self.limit.unwrap_or(10), self.offset.unwrap_or(0), self.explain == Some(true));
+        let (limit, offset, show_signals) =
+            (self.limit.unwrap_or(10), self.offset.unwrap_or(0), self.explain == Some(true));
         Ok(Request {
             method,
             guest: self.user,
@@ -161,7 +162,7 @@ impl RecommendQuery {
             limit,
             offset,
             detail,
-            explain,
+            show_signals,
         })
     }
 }
@@ -171,15 +172,15 @@ fn allowed_limits() -> String {
 }
 
 fn limit<'de, D: Deserializer<'de>>(from: D) -> Parsed<'de, usize, D> {
-    param::once(from, |limit| value::count(limit, 0..=limits::PAGE).map_err(|_| allowed_limits()))
+    param_values::once(from, |limit| value::count(limit, 0..=limits::PAGE).map_err(|_| allowed_limits()))
 }
 
 fn weight<'de, D: Deserializer<'de>>(from: D) -> Parsed<'de, Weight, D> {
-    Ok(param::number::<_, 0, 1>(from)?.and_then(Weight::new))
+    Ok(param_values::number::<_, 0, 1>(from)?.and_then(Weight::new))
 }
 
 fn label_count<'de, D: Deserializer<'de>>(from: D) -> Parsed<'de, usize, D> {
-    param::once(from, |k| value::count(k, 1..=MAX_LABELS))
+    param_values::once(from, |k| value::count(k, 1..=MAX_LABELS))
 }
 
 fn position<'de, D: Deserializer<'de>>(from: D) -> Parsed<'de, Position, D> {
@@ -190,5 +191,7 @@ fn position<'de, D: Deserializer<'de>>(from: D) -> Parsed<'de, Position, D> {
         };
         Some(Position { lat: lat?, lon: lon? }).filter(|at| at.lat.abs() <= 90.0 && at.lon.abs() <= 180.0)
     };
-    param::with(from, |value| parse(value).ok_or_else(|| "a latitude and a longitude, such as 47.6,-122.3".into()))
+    param_values::with(from, |value| {
+        parse(value).ok_or_else(|| "a latitude and a longitude, such as 47.6,-122.3".into())
+    })
 }

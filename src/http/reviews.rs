@@ -12,10 +12,10 @@ use utoipa::IntoParams;
 
 use super::{
     App, Problem, Reply,
-    bodies::ReviewPatch,
     body::JsonBody,
-    param,
+    param_values,
     params::{Ids, Listing, PageQuery, Params},
+    write_schemas::ReviewPatch,
 };
 use crate::{
     ingest::{Edit, Mined, Outcome},
@@ -26,13 +26,13 @@ use crate::{
 #[into_params(parameter_in = Query)]
 pub(super) struct ReviewSearch {
     /// Only this hotel's reviews.
-    #[serde(default, deserialize_with = "param::id")]
+    #[serde(default, deserialize_with = "param_values::id")]
     hotel: Option<HotelId>,
     /// Only this guest's reviews.
-    #[serde(default, deserialize_with = "param::id")]
+    #[serde(default, deserialize_with = "param_values::id")]
     user: Option<GuestId>,
     /// Only hidden reviews, or only visible ones. Both by default.
-    #[serde(default, deserialize_with = "param::flag")]
+    #[serde(default, deserialize_with = "param_values::flag")]
     hidden: Option<bool>,
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    http::{Method, header},
+    http::{Method, StatusCode, header},
     middleware::from_fn_with_state,
     response::IntoResponse,
 };
@@ -47,7 +47,12 @@ pub fn router(replica: Arc<Replica>, settings: HttpSettings, metrics: Prometheus
         .merge(docs)
         .merge(console::routes())
         .fallback(async || Problem::no_such_route())
-        .method_not_allowed_fallback(async || Problem::wrong_method())
+        .method_not_allowed_fallback(async || {
+            Problem::new(
+                StatusCode::METHOD_NOT_ALLOWED,
+                "this route does not take that method; `Allow` lists those it does",
+            )
+        })
         // One layer and not two, since axum boxes each, and clones every box for every request.
         .layer((from_fn_with_state(app.clone(), middleware::observe), catch_panic));
     if !app.settings.cors_origins.is_empty() {

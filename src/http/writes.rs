@@ -13,9 +13,9 @@ use utoipa::ToSchema;
 
 use super::{
     App, Problem, Reply,
-    bodies::{HotelFields, ReviewFields},
     body::{ParsedRows, Rows, Upload},
     params::Params,
+    write_schemas::{HotelFields, ReviewFields},
 };
 use crate::ingest::{Edit, Outcome, put_hotels};
 

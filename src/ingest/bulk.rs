@@ -2,16 +2,19 @@
 
 use std::{sync::mpsc::sync_channel, thread};
 
-use betterstay_core::record::{HotelId, HotelPatch, Invalid, Origin, RecordId, Tombstone};
+use betterstay_core::record::{GuestId, HotelId, HotelPatch, Invalid, Origin, RecordId, Tombstone};
 use betterstay_import::export::Record;
 use foldhash::HashSet;
 use itertools::Itertools;
 use rayon::ThreadPool;
-use tokio::{runtime::Handle, task::block_in_place};
+use tokio::{
+    runtime::Handle,
+    task::{JoinHandle, block_in_place},
+};
 
-use super::{Edit, Outcome, put_hotels, put_settings, read_ahead::ReadAhead, reviews};
+use super::{Edit, Outcome, put_hotels, put_settings, reviews};
 use crate::{
-    store::{Result, Store},
+    store::{Result, STEP_TIMEOUT, Store, with_timeout},
     tasks,
 };
 
@@ -26,7 +29,7 @@ pub async fn load<T: Send>(
     mut report: impl FnMut(T, Outcome),
 ) -> Result<()> {
     let runtime = Handle::current();
-    let mut read_ahead = ReadAhead::new(store);
+    let mut reading: Option<JoinHandle<_>> = None;
     // Mining has its own threads. In a shared pool, the writer's parallel steps would queue behind a whole batch.
     let miners = tasks::background_threads().build().expect("threads can be started");
     let (read, to_mine) = sync_channel(1);
@@ -37,13 +40,26 @@ pub async fn load<T: Send>(
             let (runtime, miners) = (&runtime, &miners);
             scope.spawn(move || {
                 to_mine.iter().try_for_each(|batch| {
-                    read_ahead.start(&batch);
+                    if reading.as_ref().is_none_or(JoinHandle::is_finished) {
+                        reading = Some(runtime.spawn(read_guests_ahead(store.clone(), guests_of(&batch))));
+                    }
                     mined.send(runtime.block_on(Batch::mine(batch, store, miners))).ok()
                 })
             });
             to_write.into_iter().try_for_each(|batch| runtime.block_on(batch?.write(store, &mut report)))
         })
     })
+}
+
+fn guests_of<T>(batch: &[(T, Record)]) -> Vec<GuestId> {
+    let guest = |record: &Record| if let Record::Review(post) = record { post.review.guest.clone() } else { None };
+    batch.iter().filter_map(|(_, record)| guest(record)).collect()
+}
+
+/// A batch's guests are scattered over their table. Once that outgrows memory, a writer that read them from the disk
+/// itself would spend a third of its time waiting. Nothing waits for this read, and a failure is harmless.
+async fn read_guests_ahead(store: Store, guests: Vec<GuestId>) {
+    _ = with_timeout(STEP_TIMEOUT, store.read_guests_ahead(&guests)).await;
 }
 
 fn next_batch<T>(records: &mut impl Iterator<Item = (T, Record)>) -> Option<Vec<(T, Record)>> {
@@ -108,10 +124,7 @@ impl<T> Batch<T> {
 /// A post may create a deleted hotel again. A file may not, since it may be older than the deletion.
 async fn deleted_hotels(store: &Store, ids: &[&HotelId]) -> Result<HashSet<HotelId>> {
     let mut write = store.write().await?;
-    let keys = write.hash_keys().await?;
-    let deleted = write.deletions(&keys, &ids.iter().map(|id| RecordId::Hotel(id)).collect_vec()).await?;
-    let deleted =
-        ids.iter().filter(|id| deleted.contains_key(&RecordId::Hotel(id))).map(|id| id.as_str()).collect_vec();
+    let deleted = write.ever_deleted(ids, RecordId::Hotel).await?.into_iter().map(HotelId::as_str).collect_vec();
     let back = write.lock_hotels(&deleted).await?;
     Ok(deleted.into_iter().map(HotelId::from).filter(|id| back.iter().all(|hotel| hotel.info.id != *id)).collect())
 }

@@ -12,7 +12,7 @@ const CHUNK: usize = 1000;
 /// Leaves nothing of the guest in any table but hashed tombstones. If it is cut short, doing it again finishes it.
 pub async fn erase_guest(store: &Store, guest: &GuestId) -> Result<()> {
     let mut write = delete_reviews(store, RecordId::Guest(guest)).await?;
-    let fingerprint = write.hash_keys().await?[0].fingerprint(guest);
+    let fingerprint = write.keys_and_miner().await?.0[0].fingerprint(guest);
     write.commit().await?;
     store.scrub_guest(fingerprint).await
 }
@@ -27,7 +27,7 @@ pub async fn delete_hotel(store: &Store, hotel: &HotelId) -> Result<()> {
 async fn delete_reviews(store: &Store, owner: RecordId<'_>) -> Result<Write> {
     loop {
         let mut write = store.write_exclusive().await?;
-        let key = write.hash_keys().await?[0];
+        let key = write.keys_and_miner().await?.0[0];
         write.insert_tombstones(&[key.tombstone(owner, Timestamp::now())]).await?;
         let ids = write.reviews_of(owner, CHUNK).await?;
         apply(&mut write, ids.iter().map(|id| Edit::Delete(id.as_str().into())).collect()).await?;

@@ -5,7 +5,6 @@ mod deletion;
 mod edit;
 mod hotels;
 mod pending;
-mod read_ahead;
 pub mod remine;
 mod replay;
 mod reviews;

@@ -61,9 +61,9 @@ pub(super) async fn apply(write: &mut Write, mut edits: Vec<Edit>) -> Result<Vec
     Ok(outcomes)
 }
 
-async fn replace(write: &mut Write, key: HashKey, by_id: &[&PendingReview]) -> Result<()> {
-    let old = by_id.iter().filter_map(|pending| pending.stored.as_ref()).collect_vec();
-    let new = by_id.iter().filter_map(|pending| pending.replacement.as_ref()?.as_deref()).collect_vec();
+async fn replace(write: &mut Write, key: HashKey, changed: &[&PendingReview]) -> Result<()> {
+    let old = changed.iter().filter_map(|pending| pending.stored.as_ref()).collect_vec();
+    let new = changed.iter().filter_map(|pending| pending.replacement.as_ref()?.as_deref()).collect_vec();
     let new_rows = new.iter().map(|mined| &mined.row).collect_vec();
 
     // Subtract the stored analysis, which may differ from what today's miner would find.

@@ -9,7 +9,7 @@ use std::{
 
 use betterstay_core::{
     model::{Corpus, Model},
-    profile::HotelProfile,
+    profile::HotelWithProfile,
 };
 use betterstay_mining::Domain;
 use tokio::task::block_in_place;
@@ -53,7 +53,10 @@ pub async fn run(replica: Arc<Replica>) {
             replica.store.evict_stalled_writers().await?;
             replica.store.fold().await?;
             if prune {
-                prune_and_hold(&replica).await?;
+                if let Some(model) = replica.frozen_model {
+                    replica.store.hold_model(model).await?;
+                }
+                replica.store.prune().await?;
             }
             refit_if_due(&replica).await
         };
@@ -64,13 +67,6 @@ pub async fn run(replica: Arc<Replica>) {
         // Maintenance takes a small share of the machine, however much is being written.
         pause = (4 * started.elapsed()).clamp(PAUSE, 12 * PAUSE);
     }
-}
-
-async fn prune_and_hold(replica: &Replica) -> Result<()> {
-    if let Some(model) = replica.frozen_model {
-        replica.store.hold_model(model).await?;
-    }
-    replica.store.prune().await
 }
 
 async fn refit_if_due(replica: &Replica) -> Result<()> {
@@ -97,7 +93,7 @@ async fn refit_if_due(replica: &Replica) -> Result<()> {
 async fn refit(
     store: &Store,
     due: impl Fn(&Staleness) -> bool,
-    corpus: impl Future<Output = Result<(Arc<Domain>, Vec<HotelProfile>)>>,
+    corpus: impl Future<Output = Result<(Arc<Domain>, Vec<HotelWithProfile>)>>,
 ) -> Result<Option<i64>> {
     let mut fitting = store.fitting().await?;
     // Checked under the lock, since another process may have just fitted.

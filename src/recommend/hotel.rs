@@ -100,11 +100,12 @@ pub async fn compare<T>(
         (Visitor::new(catalog, guest.as_deref(), Some(hotel), Vec::new()), catalog.neighbours_of(other));
     let quotes = loader.quotes(&[other], QuoteKind::Topics, Detail { reasons: SUMMARISED, quotes }).await;
     let explainer = Explainer::new(catalog, &visitor, Subjects::Topics, &pool);
+    let without_quotes = explainer.explain(vec![(other, Quoter::new(None, 0))], SUMMARISED).remove(0);
     Ok(reply(&Comparison {
         hotel: HotelCard::of(hotel),
         other: HotelCard::of(other),
         advantage: visitor.advantage(other).unwrap_or_default(),
-        summary: explainer.explain(vec![(other, Quoter::new(None, 0))], SUMMARISED).remove(0).summary,
+        summary: without_quotes.summary,
         reasons: quotes.quoter(0).reasons(&explainer.side_by_side(other)),
         degraded: loader.is_degraded,
     }))

@@ -53,7 +53,7 @@ pub(super) struct LoadedQuotes {
 
 impl LoadedQuotes {
     /// For the hotel at this position in the list that was loaded.
-    pub fn quoter(&self, hotel: usize) -> Quoter<'_> {
-        Quoter::new(self.indexes[hotel].as_deref(), self.per_reason)
+    pub fn quoter(&self, position: usize) -> Quoter<'_> {
+        Quoter::new(self.indexes[position].as_deref(), self.per_reason)
     }
 }

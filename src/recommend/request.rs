@@ -28,7 +28,7 @@ pub struct Request {
     pub offset: usize,
     pub detail: Detail,
     /// Whether to show each signal's share of the score.
-    pub explain: bool,
+    pub show_signals: bool,
 }
 
 /// How many reasons to give for a hotel, and how many quotes for a reason.

@@ -39,12 +39,12 @@ pub async fn recommend<T>(
     // Load the quotes, and explain.
     let hotels = page.iter().map(|scored| scored.hotel).collect_vec();
     let quotes = loader.quotes(&hotels, recommender.quote_kind(), request.detail).await;
-    let hotels = hotels.iter().enumerate().map(|(index, &hotel)| (hotel, quotes.quoter(index))).collect();
+    let hotels = hotels.iter().enumerate().map(|(position, &hotel)| (hotel, quotes.quoter(position))).collect();
     let reasons = request.detail.reasons;
     let to_explain = PageToExplain { catalog, visitor, pool: &pool.hotels, hotels, reasons };
     let mut explanations = if reasons > 0 { recommender.explain(to_explain) } else { Vec::new() }.into_iter();
 
-    let item = |scored| Item::new(scored, visitor, explanations.next(), request.explain.then_some(recommender));
+    let item = |scored| Item::new(scored, visitor, explanations.next(), request.show_signals.then_some(recommender));
     let (method, w, k) = request.method.describe();
     let (personalised, hotel) = (recommender.personalised(), request.hotel.clone());
     let basis = Basis { personalised, hotel, w, k, model: catalog.model.id, degraded: loader.is_degraded };

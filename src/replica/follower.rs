@@ -9,7 +9,7 @@ use arc_swap::ArcSwap;
 use betterstay_core::{
     catalog::Catalog,
     model::Model,
-    profile::HotelProfile,
+    profile::HotelWithProfile,
     record::{HotelId, HotelInfo},
 };
 use itertools::Itertools;
@@ -128,7 +128,7 @@ impl Follower {
         match changes.filter(|_| status.domain_revision == self.cursor.status.domain_revision) {
             Some(changes) => {
                 with_timeout(STEP_TIMEOUT, self.apply(&mut snapshot, &status, changes)).await?;
-                self.cursor = self.cursor.moved_to(status);
+                self.cursor.status = status;
                 Ok(())
             }
             None => {
@@ -175,7 +175,7 @@ impl Follower {
         };
 
         block_in_place(|| {
-            let hotel_profiles = counted(&state.catalog, &changes, fields).into_iter().chain(reloaded);
+            let hotel_profiles = with_changes_applied(&state.catalog, &changes, fields).into_iter().chain(reloaded);
             let mut catalog = state.catalog.changed(hotel_profiles, stale.into_iter().map(HotelId::from));
             if let Some(model) = model {
                 catalog = catalog.refitted(model);
@@ -206,7 +206,7 @@ fn by_hotel(changes: Vec<Change>) -> Vec<Change> {
 }
 
 /// The hotels that need not be reloaded, with their counts added and any new `fields`.
-fn counted(catalog: &Catalog, changes: &[Change], fields: Vec<HotelInfo>) -> Vec<HotelProfile> {
+fn with_changes_applied(catalog: &Catalog, changes: &[Change], fields: Vec<HotelInfo>) -> Vec<HotelWithProfile> {
     let fields: foldhash::HashMap<_, _> = fields.into_iter().map(|info| (info.id.clone(), info)).collect();
     let hotel_profile = |change: &Change| {
         let known = catalog.hotel(change.hotel.as_str());

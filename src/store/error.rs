@@ -1,6 +1,6 @@
 //! What can go wrong in the store.
 
-use betterstay_mining::UnreadableAnalysis;
+use betterstay_mining::Unreadable;
 use sqlx::migrate::MigrateError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -55,11 +55,11 @@ impl From<sqlx::Error> for Error {
     }
 }
 
-impl From<UnreadableAnalysis> for Error {
-    fn from(error: UnreadableAnalysis) -> Self {
+impl From<Unreadable> for Error {
+    fn from(error: Unreadable) -> Self {
         match error {
-            UnreadableAnalysis::NewerFormat(_) => Self::Incompatible(error.to_string()),
-            UnreadableAnalysis::Damaged(_) => Self::damaged(error),
+            Unreadable::Newer(_) => Self::Incompatible(error.to_string()),
+            Unreadable::Damaged(_) => Self::damaged(error),
         }
     }
 }

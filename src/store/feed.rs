@@ -79,12 +79,6 @@ pub struct Cursor {
     restored_through: i64,
 }
 
-impl Cursor {
-    pub fn moved_to(&self, status: Status) -> Self {
-        Self { status, restored_through: self.restored_through }
-    }
-}
-
 impl Snapshot {
     pub async fn status(&mut self) -> Result<Status> {
         let select =

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use tokio::task::block_in_place;
 
-use super::{Error, Result, Store, Write, transaction::Lock};
+use super::{Result, Store, Write, transaction::Lock};
 
 /// Changes folded in one transaction, unless a single hotel has more.
 const FOLD_CHANGES: i64 = 10_000;
@@ -68,7 +68,7 @@ impl Write {
                         sum(greatest(cardinality(added), cardinality(removed), 1))
                     FROM taken JOIN changes c ON c.id = taken.change GROUP BY c.hotel";
         let rows: Vec<(String, String, i64)> = sqlx::query_as(take).bind(hotels).fetch_all(&mut *self.0).await?;
-        let repack = |(_, counts, _): &(_, String, _)| Ok(Profile::unpack(counts).map_err(Error::damaged)?.pack());
+        let repack = |(_, counts, _): &(_, String, _)| Ok(Profile::unpack(counts)?.pack());
         let counts = block_in_place(|| rows.par_iter().with_min_len(8).map(repack).collect::<Result<Vec<_>>>())?;
         let put = "WITH counted AS (UPDATE settings SET edits = edits + $3 WHERE $3 > 0)
                    INSERT INTO hotel_profiles SELECT unnest($1), unnest($2)

@@ -1,18 +1,16 @@
 //! Guests' profiles.
 
 use betterstay_core::{
-    model::Corpus,
     profile::{Guest, Stay},
     record::GuestId,
 };
 use foldhash::HashMap;
-use futures_util::TryStreamExt;
 use itertools::Itertools;
 use sqlx::{PgExecutor, Row, postgres::PgRow};
 
 use super::{Error, Result, Store, Write, convert_all, profile, transaction::Lock};
 
-fn stays(row: &PgRow) -> Result<Vec<Stay>> {
+pub(super) fn stays(row: &PgRow) -> Result<Vec<Stay>> {
     postcard::from_bytes(row.try_get("stays")?).map_err(Error::damaged)
 }
 
@@ -23,15 +21,6 @@ async fn rows(database: impl PgExecutor<'_>, ids: &[&str]) -> Result<Vec<PgRow>>
 
 fn guest(row: &PgRow) -> Result<(GuestId, Guest)> {
     Ok((row.try_get::<&str, _>("guest")?.into(), Guest::new(profile(row)?, stays(row)?)))
-}
-
-pub(super) async fn add_to_corpus(database: impl PgExecutor<'_>, corpus: &mut Corpus) -> Result<()> {
-    // An expression, so that the table is read straight through and sorted. Following the index jumps all over the disk.
-    let mut rows = sqlx::query("SELECT stays FROM guest_profiles ORDER BY guest || ''").fetch(database);
-    while let Some(row) = rows.try_next().await? {
-        corpus.add_guest(&stays(&row)?);
-    }
-    Ok(())
 }
 
 impl Store {

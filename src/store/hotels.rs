@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use betterstay_core::{
-    profile::HotelProfile,
+    profile::HotelWithProfile,
     record::{HotelId, HotelInfo, StoredHotel},
 };
 use futures_util::TryStreamExt;
@@ -56,7 +56,7 @@ impl Snapshot {
     }
 
     /// The named hotels with their profiles, or all of them.
-    pub async fn hotel_profiles(&mut self, ids: Option<&[&str]>) -> Result<Vec<HotelProfile>> {
+    pub async fn hotel_profiles(&mut self, ids: Option<&[&str]>) -> Result<Vec<HotelWithProfile>> {
         let query = match ids {
             Some(ids) => {
                 sqlx::query(select!(", counts FROM hotels JOIN hotel_counts ON hotel = id WHERE id = ANY($1)"))

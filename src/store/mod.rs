@@ -144,7 +144,7 @@ where
 
 /// The `counts` column of a row.
 fn profile(row: &PgRow) -> Result<Profile> {
-    Profile::unpack(row.try_get("counts")?).map_err(Error::damaged)
+    Ok(Profile::unpack(row.try_get("counts")?)?)
 }
 
 /// The `former_values` column of a row.

@@ -1,9 +1,10 @@
 //! Fitted models, and the lock that lets one process fit at a time.
 
 use betterstay_core::model::{Corpus, Model, Weights};
+use futures_util::TryStreamExt;
 use sqlx::{PgExecutor, Postgres, Transaction};
 
-use super::{Error, Result, Snapshot, Store, connection::DURABLY, guests, settings, transaction::Lock};
+use super::{Error, Result, Snapshot, Store, connection::DURABLY, guests::stays, settings, transaction::Lock};
 
 /// How long a model is kept after the last server that was frozen on it has stopped.
 const FROZEN_FOR: &str = "1 day";
@@ -62,7 +63,12 @@ impl Fitting {
     }
 
     pub async fn add_guests(&mut self, corpus: &mut Corpus) -> Result<()> {
-        guests::add_to_corpus(&mut *self.0, corpus).await
+        // An expression, so that the table is read straight through and sorted. Following the index jumps all over the disk.
+        let mut rows = sqlx::query("SELECT stays FROM guest_profiles ORDER BY guest || ''").fetch(&mut *self.0);
+        while let Some(row) = rows.try_next().await? {
+            corpus.add_guest(&stays(&row)?);
+        }
+        Ok(())
     }
 
     /// Stores a model fitted to the edits that `staleness` counted, and returns its number.

@@ -97,8 +97,7 @@ async fn with_ids(connection: &mut PgConnection, ids: &[&str]) -> Result<Vec<Sto
 
 impl Store {
     pub async fn review(&self, id: &ReviewId) -> Result<Option<StoredReview>> {
-        let select = sqlx::query(select!("WHERE id = $1")).bind(id.as_str());
-        select.fetch_optional(&mut *self.indexed_snapshot().await?.0).await?.as_ref().map(stored).transpose()
+        Ok(self.indexed_snapshot().await?.reviews(&[id.as_str()]).await?.pop())
     }
 
     /// A page, newest first, and how many there are in all.

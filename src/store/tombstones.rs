@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use futures_util::{Stream, StreamExt};
 use itertools::Itertools;
 use jiff::Timestamp;
-use sqlx::{Row, postgres::PgRow};
+use sqlx::Row;
 
 use super::{Error, Result, Snapshot, Write, calendar::Sql, settings::miner};
 
@@ -23,24 +23,22 @@ impl Snapshot {
     }
 }
 
-/// The database's own key comes first.
-fn hash_keys(row: &PgRow) -> Result<Vec<HashKey>> {
-    let keys: Vec<[u8; 32]> = row.try_get("hash_keys")?;
-    if keys.is_empty() {
-        return Err(Error::damaged("settings.hash_keys is empty"));
-    }
-    Ok(keys.into_iter().map(HashKey).collect())
-}
-
 impl Write {
-    /// The keys of the hashes, and the miner that reviews must be stored with.
+    /// The keys of the hashes, with the database's own first, and the miner that reviews must be stored with.
     pub async fn keys_and_miner(&mut self) -> Result<(Vec<HashKey>, Arc<Miner>)> {
-        let row = sqlx::query("SELECT hash_keys, domain FROM settings").fetch_one(&mut *self.0).await?;
-        Ok((hash_keys(&row)?, miner(DomainSource(row.try_get("domain")?))?))
+        let select = sqlx::query_as("SELECT hash_keys, domain FROM settings");
+        let (keys, domain): (Vec<[u8; 32]>, String) = select.fetch_one(&mut *self.0).await?;
+        if keys.is_empty() {
+            return Err(Error::damaged("settings.hash_keys is empty"));
+        }
+        Ok((keys.into_iter().map(HashKey).collect(), miner(DomainSource(domain))?))
     }
 
-    pub async fn hash_keys(&mut self) -> Result<Vec<HashKey>> {
-        hash_keys(&sqlx::query("SELECT hash_keys FROM settings").fetch_one(&mut *self.0).await?)
+    /// Those of `ids` that were ever deleted. `kind` says what they are ids of.
+    pub async fn ever_deleted<'a, T>(&mut self, ids: &[&'a T], kind: fn(&'a T) -> RecordId<'a>) -> Result<Vec<&'a T>> {
+        let (keys, _) = self.keys_and_miner().await?;
+        let deletions = self.deletions(&keys, &ids.iter().copied().map(kind).collect_vec()).await?;
+        Ok(ids.iter().copied().filter(|&id| deletions.contains_key(&kind(id))).collect())
     }
 
     /// When each of `records` was last deleted, if ever.

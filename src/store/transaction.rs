@@ -1,7 +1,7 @@
 //! The two kinds of transaction, and the locks that keep writers apart.
 //!
-//! Every lock is advisory, so it also covers a row that does not exist yet. A writer takes the gate (a lock
-//! that only an exclusive write does not share), then reviews, then guests, each in rising order, and so cannot deadlock.
+//! Every lock is advisory, so it also covers a row that does not exist yet. A writer first takes the gate, which all
+//! but an exclusive write share. It then locks reviews, and then guests, each in rising order, and so cannot deadlock.
 
 use itertools::Itertools;
 use sqlx::{AssertSqlSafe, Postgres, Transaction};

@@ -156,3 +156,16 @@ fn an_analysis_of_a_newer_format_is_refused_by_name_and_nothing_is_changed() {
     assert!(database.refusal(&["remine"]).contains("which only a newer betterstay can read"));
     assert_eq!(database.profiles(), profiles);
 }
+
+#[test]
+fn an_import_reports_weights_that_name_no_signal_and_empty_weights_undo_a_fit() {
+    let database = Database::new();
+    database.import(&[review("r", "h", 5, "The pool was lovely.")]);
+    let signals = || TestApp::on(&database).get("/recommend?explain=true")["items"][0]["signals"].clone();
+    let built_in = signals();
+    let report = database.import(&[json!({"type": "weights", "weights": {"stlye": 2, "rating": 0}})]);
+    assert!(report.contains("weights ignored, as no signal has their name: 1"), "{report}");
+    assert_ne!(signals(), built_in);
+    database.import(&[json!({"type": "weights", "weights": {}})]);
+    assert_eq!(signals(), built_in);
+}

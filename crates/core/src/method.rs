@@ -1,4 +1,4 @@
-//! The three methods of recommending. This is the only place that tells them apart.
+//! The three methods of recommending. A request's `Method` is matched once, to build the `Recommender` that serves it.
 
 use crate::{
     catalog::{Catalog, Hotel, Subjects},
@@ -44,8 +44,11 @@ impl Method {
 pub trait Recommender: Ranker {
     fn quote_kind(&self) -> QuoteKind;
 
-    /// An explanation for each hotel of the page.
-    fn explain<'q>(&self, page: PageToExplain<'_, 'q>) -> Vec<Explanation<'q>>;
+    /// An explanation for each hotel of the page: by default, from guests' opinions of whatever is quoted.
+    fn explain<'q>(&self, page: PageToExplain<'_, 'q>) -> Vec<Explanation<'q>> {
+        let subjects = if self.quote_kind() == QuoteKind::Features { Subjects::Features } else { Subjects::Topics };
+        Explainer::new(page.catalog, page.visitor, subjects, page.pool).explain(page.hotels, page.reasons)
+    }
 }
 
 pub struct PageToExplain<'a, 'q> {
@@ -59,29 +62,15 @@ pub struct PageToExplain<'a, 'q> {
     pub reasons: usize,
 }
 
-impl<'q> PageToExplain<'_, 'q> {
-    fn by_opinions(self, subjects: Subjects) -> Vec<Explanation<'q>> {
-        Explainer::new(self.catalog, self.visitor, subjects, self.pool).explain(self.hotels, self.reasons)
-    }
-}
-
 impl Recommender for DefaultRanker<'_> {
     fn quote_kind(&self) -> QuoteKind {
         QuoteKind::Topics
-    }
-
-    fn explain<'q>(&self, page: PageToExplain<'_, 'q>) -> Vec<Explanation<'q>> {
-        page.by_opinions(Subjects::Topics)
     }
 }
 
 impl Recommender for BetterThanThis {
     fn quote_kind(&self) -> QuoteKind {
         QuoteKind::Features
-    }
-
-    fn explain<'q>(&self, page: PageToExplain<'_, 'q>) -> Vec<Explanation<'q>> {
-        page.by_opinions(Subjects::Features)
     }
 }
 
@@ -91,7 +80,6 @@ impl Recommender for Rus<'_> {
     }
 
     fn explain<'q>(&self, page: PageToExplain<'_, 'q>) -> Vec<Explanation<'q>> {
-        let explain = |(hotel, quoter)| explain_by_labels(hotel, self.labels_for(hotel), page.reasons, quoter);
-        page.hotels.into_iter().map(explain).collect()
+        explain_by_labels(self, page.hotels, page.reasons)
     }
 }

@@ -14,3 +14,14 @@ pub fn prefetch<T: ?Sized>(value: &T) {
         branches::prefetch_read_data::<_, 0>(start.wrapping_add(offset));
     }
 }
+
+/// Starts loading the 16 places that the first four steps of a binary search can reach.
+pub fn prefetch_for_search<T>(sorted: &[T]) {
+    (0..16).filter_map(|probe| sorted.get(probe * sorted.len() / 16)).for_each(prefetch);
+}
+
+/// Runs `items` one step ahead of its consumer, so that an iterator which prefetches does so in time.
+pub fn one_ahead<T>(items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let mut items = items.peekable();
+    std::iter::from_fn(move || items.next().inspect(|_| _ = items.peek()))
+}

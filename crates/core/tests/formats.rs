@@ -4,8 +4,9 @@
 
 use betterstay_core::{
     model::{Model, Signal, Weights},
-    profile::{Month, Profile, UnreadableProfile, Word},
+    profile::{Month, Profile, Word},
 };
+use betterstay_mining::Unreadable;
 use serde_json::{Value, json};
 
 const MODEL: &[u8] = include_bytes!("model_layout_1.bin");
@@ -60,16 +61,22 @@ fn a_model_from_a_release_with_other_signals_is_read() {
 
 #[test]
 fn a_missing_signal_has_its_built_in_weight_and_an_unknown_one_is_kept_but_ignored() {
-    let stored = json!({"rating": 7.5, "retired": -1});
+    let stored = json!({"rating": 7.5, "retired": -1.0});
     let (read, expected) = (weights(stored.clone()).unwrap(), Weights::default().with(Signal::Rating, 7.5));
     assert_eq!(Signal::ALL.map(|signal| read.of(signal)), Signal::ALL.map(|signal| expected.of(signal)));
     assert_eq!(json!(read), stored);
 }
 
 #[test]
+fn equal_weights_are_written_alike_however_they_were_typed() {
+    let written = |json| serde_json::to_string(&weights(json).unwrap()).unwrap();
+    assert_eq!(written(json!({"style": 4, "chain": 1})), written(json!({"chain": 1.0, "style": 4.0})));
+}
+
+#[test]
 fn a_weight_out_of_range_is_refused() {
     assert_eq!(weights(json!(Weights::default())), Ok(Weights::default()));
-    for weight in [json!(-1), json!(101), json!("1"), json!(null)] {
+    for weight in [json!(-1), json!(101)] {
         assert_eq!(weights(json!({"rating": weight})).unwrap_err(), "`rating` must be a weight from 0 to 100");
     }
 }
@@ -77,5 +84,5 @@ fn a_weight_out_of_range_is_refused() {
 #[test]
 fn a_profile_with_a_newer_kind_of_line_is_refused_and_not_cut_down() {
     let unpacked = Profile::unpack("r\t\t1\t1\nx\tpool\t1\n");
-    assert!(matches!(unpacked, Err(UnreadableProfile::UnknownKind(kind)) if kind == "x"));
+    assert!(matches!(unpacked, Err(Unreadable::Newer(what)) if what.contains("\"x\"")));
 }

@@ -1,9 +1,12 @@
 //! Reads native JSON: the shape that the API takes and `export` writes. Values follow the API's rules.
 
 use anyhow::Result;
-use betterstay_core::record::{
-    Fields, FormerValues, HotelId, HotelPatch, Invalid, Origin, RatingScale, ReviewId, ReviewInput, ReviewPost,
-    latest_time,
+use betterstay_core::{
+    model::Weights,
+    record::{
+        Fields, FormerValues, HotelId, HotelPatch, Invalid, Origin, RatingScale, ReviewId, ReviewInput, ReviewPost,
+        latest_time,
+    },
 };
 use foldhash::HashSet;
 use itertools::Itertools;
@@ -11,7 +14,10 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     FileKind, Options, ParsedRecord, Provenance, cells,
-    columns::{self, ImportField, ImportField::*},
+    columns::{
+        self,
+        ImportField::{self, *},
+    },
     export::Record,
     export_check::{ExportInfo, starts_export},
     file::JsonItem,
@@ -173,6 +179,10 @@ impl NativeReader {
             (Ok(_), _) => Err(Invalid("expected a JSON object".into())),
             (Err(fault), _) => Err(Invalid(fault)),
         };
+        if let Ok(Record::Settings(patch)) = &record {
+            let unknown = patch.weights.iter().flat_map(Weights::unknown_signals);
+            provenance.warnings.extend(unknown.map(|_| Warning::UnknownSignal));
+        }
         let parsed = ParsedRecord { record, provenance };
         Ok(self.city_record(&parsed).into_iter().chain([parsed]))
     }

@@ -35,6 +35,7 @@ pub(super) enum Warning {
     ZeroStars,
     UnreadablePrice,
     UnreadablePosition,
+    UnknownSignal,
     /// This field kept its stored value, because the record would have undone a later change.
     Kept(&'static str),
 }

@@ -98,6 +98,7 @@ impl fmt::Display for ImportReport {
                 Warning::Kept(field) => &format!("kept the stored `{field}`, as the file's has since been changed"),
                 Warning::ZeroStars => "left unrated, as 0 stars means no rating",
                 Warning::UnreadablePrice => "left without a price, as it is not one sum",
+                Warning::UnknownSignal => "weights ignored, as no signal has their name",
                 Warning::UnreadablePosition => "left without a position, as it cannot be read",
             };
             writeln!(f, "  {warning}: {count} (the first is {first})")?;

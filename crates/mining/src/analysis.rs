@@ -1,6 +1,6 @@
 //! What mining finds in one review. It is stored with the review, along with its format number.
 
-use crate::Field;
+use crate::{Field, Unreadable};
 use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -18,14 +18,6 @@ pub struct Analysis {
     pub descriptors: Vec<CompactString>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum UnreadableAnalysis {
-    #[error("a review's analysis has format {0}, which only a newer betterstay can read")]
-    NewerFormat(i16),
-    #[error(transparent)]
-    Damaged(#[from] postcard::Error),
-}
-
 impl Analysis {
     /// The stored form is postcard, so a change to any type in this file needs a new number here. [`Self::from_bytes`]
     /// must go on reading the old forms, because an edit subtracts a review's stored analysis from the profiles.
@@ -35,10 +27,10 @@ impl Analysis {
         postcard::to_stdvec(self)
     }
 
-    pub fn from_bytes(format: i16, bytes: &[u8]) -> Result<Self, UnreadableAnalysis> {
+    pub fn from_bytes(format: i16, bytes: &[u8]) -> Result<Self, Unreadable> {
         match format {
-            1 => Ok(postcard::from_bytes(bytes)?),
-            _ => Err(UnreadableAnalysis::NewerFormat(format)),
+            1 => postcard::from_bytes(bytes).map_err(|_| Unreadable::Damaged("an analysis")),
+            _ => Err(Unreadable::Newer(format!("an analysis has format {format}"))),
         }
     }
 }

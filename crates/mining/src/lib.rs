@@ -6,7 +6,7 @@
 mod analysis;
 mod domain;
 pub mod english;
-mod invalid;
+mod error;
 pub mod lexicon;
 mod miner;
 mod review_text;
@@ -14,8 +14,8 @@ mod review_text;
 mod tests;
 pub mod text;
 
-pub use analysis::{Analysis, Mention, Noun, Polarity, Sentence, UnreadableAnalysis};
+pub use analysis::{Analysis, Mention, Noun, Polarity, Sentence};
 pub use domain::{Domain, DomainSource, Topic};
-pub use invalid::Invalid;
+pub use error::{Invalid, Unreadable};
 pub use miner::Miner;
 pub use review_text::{Field, ReviewText};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use betterstay_mining::{
-    Analysis, Domain, Field, Mention, Miner, Noun, Polarity, ReviewText, Sentence, UnreadableAnalysis,
+    Analysis, Domain, Field, Mention, Miner, Noun, Polarity, ReviewText, Sentence, Unreadable,
     english::models::TRAINING_SENTENCES,
 };
 
@@ -113,5 +113,5 @@ fn format_1_can_still_be_read() {
 fn an_unknown_format_is_refused() {
     let unknown = Analysis::FORMAT + 1;
     let error = Analysis::from_bytes(unknown, FORMAT_1).unwrap_err();
-    assert!(matches!(error, UnreadableAnalysis::NewerFormat(format) if format == unknown), "{error}");
+    assert!(matches!(error, Unreadable::Newer(ref what) if what.ends_with(&format!("format {unknown}"))), "{error}");
 }

@@ -133,10 +133,8 @@ impl IdChecker<'_> {
         let ids = ids.unique().collect_vec();
         let Some(store) = self.store.filter(|_| !ids.is_empty()) else { return Ok(HashSet::default()) };
         let mut write = store.write().await?;
-        let keys = write.hash_keys().await?;
         let stored = write.stored_ids(&ids.iter().map(|id| id.as_str()).collect_vec()).await?;
-        let deleted = write.deletions(&keys, &ids.iter().map(|id| RecordId::Review(id)).collect_vec()).await?;
-        let deleted = ids.iter().filter(|id| deleted.contains_key(&RecordId::Review(id))).map(|&id| id.clone());
+        let deleted = write.ever_deleted(&ids, RecordId::Review).await?.into_iter().cloned();
         Ok(stored.iter().map(|id| id.as_str().into()).chain(deleted).collect())
     }
 }

@@ -61,10 +61,8 @@ impl Hotel {
     }
 
     pub(super) fn is_near(&self, other: &Self) -> bool {
-        self.info
-            .position()
-            .zip(other.info.position())
-            .is_some_and(|(here, there)| here.km_within(there, AREA_KM).is_some())
+        let positions = self.info.position().zip(other.info.position());
+        positions.is_some_and(|(here, there)| here.km_within(there, AREA_KM).is_some())
     }
 
     /// By their cities, or else by their positions. Two hotels that have neither count as being in one place.

@@ -126,7 +126,7 @@ fn complaints(positive: i32, negative: i32) -> f64 {
 
 /// An opinion for each subject that someone praised or complained of, sorted by subject.
 #[derive(Clone, Debug, Default)]
-pub struct Opinions(Box<[Opinion]>);
+pub struct Opinions(pub(crate) Box<[Opinion]>);
 
 impl Opinions {
     pub(super) fn of_topics(profile: &Profile, priors: &Priors, rating: Estimate) -> Self {
@@ -192,10 +192,6 @@ impl Opinions {
 
     pub fn get(&self, subject: Word) -> Option<&Opinion> {
         self.0.binary_search_by_key(&subject, |opinion| opinion.subject).ok().map(|index| &self.0[index])
-    }
-
-    pub fn as_slice(&self) -> &[Opinion] {
-        &self.0
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Opinion> {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     catalog::{Catalog, Hotel, Opinion, Opinions, ReasonCandidate, ReasonCandidates, Subjects},
-    prefetch::prefetch,
+    prefetch::{one_ahead, prefetch},
     profile::{Guest, Word, total},
     ranking::Visitor,
 };
@@ -53,28 +53,20 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// It chooses every hotel's findings before it quotes any, so that the sentences can be prefetched meanwhile.
     pub fn explain<'q>(&self, page: Vec<(&Hotel, Quoter<'q>)>, reasons: usize) -> Vec<Explanation<'q>> {
-        let look_up = |(hotel, quoter): &(&Hotel, Quoter)| {
-            prefetch(hotel.opinions_on(self.subjects).as_slice());
+        let looked_up = page.into_iter().map(|(hotel, quoter)| {
+            prefetch(&*hotel.opinions_on(self.subjects).0);
             quoter.index.inspect(|index| index.prefetch_keys());
             let candidates = self.catalog.reason_candidates(hotel, self.subjects);
             prefetch(&*candidates.praise);
             prefetch(&*candidates.complaints);
-            candidates
+            (hotel, quoter, candidates)
+        });
+        let explain = |(hotel, mut quoter, candidates): (_, Quoter<'q>, _)| {
+            let findings = self.choose(hotel, candidates, reasons);
+            Explanation { summary: summary(hotel, self.visitor.hotel, &findings), reasons: quoter.reasons(&findings) }
         };
-        // `peek` keeps the look-ups one hotel ahead.
-        let (mut looked_up, mut findings) = (page.iter().zip(page.iter().map(look_up)).peekable(), Vec::new());
-        while let Some(((hotel, quoter), candidates)) = looked_up.next() {
-            looked_up.peek();
-            findings.push(self.choose(hotel, candidates, reasons));
-            quoter.prefetch(&findings[findings.len() - 1]);
-        }
-        let explain = |((hotel, mut quoter), findings): ((_, Quoter<'q>), Vec<_>)| Explanation {
-            summary: summary(hotel, self.visitor.hotel, &findings),
-            reasons: quoter.reasons(&findings),
-        };
-        page.into_iter().zip(findings).map(explain).collect()
+        one_ahead(looked_up).map(explain).collect()
     }
 
     /// Up to `count` findings: the topics asked for, then strengths, and last the worst drawback if there is one.
@@ -134,7 +126,7 @@ impl<'a> Explainer<'a> {
         max_boost: f64,
         boost: impl Fn(&Finding, f64) -> Option<f64>,
     ) -> TopOpinions<'h> {
-        let (opinions, mut top) = (hotel.opinions_on(self.subjects).as_slice(), TopOpinions::new(count));
+        let (opinions, mut top) = (&*hotel.opinions_on(self.subjects).0, TopOpinions::new(count));
         for &ReasonCandidate { index, subject, weight } in candidates {
             if !top.admits(weight * (max_boost * self.max_interest)) {
                 break;

@@ -6,14 +6,23 @@ use itertools::Itertools;
 use super::{Explanation, QuoteIndex, Quoter, Reason, reason::Quotes, summary::summary_of_labels};
 use crate::{
     catalog::Hotel,
+    prefetch::{one_ahead, prefetch_for_search},
     profile::{Word, labels::Label},
     ranking::{
         rounded,
-        rus::{closest_nouns, is_mentioned},
+        rus::{Rus, closest_nouns, is_mentioned},
     },
 };
 
-pub fn explain_by_labels<'a>(hotel: &Hotel, labels: &[Label], count: usize, mut quoter: Quoter<'a>) -> Explanation<'a> {
+pub fn explain_by_labels<'q>(rus: &Rus<'_>, page: Vec<(&Hotel, Quoter<'q>)>, reasons: usize) -> Vec<Explanation<'q>> {
+    let page = page.into_iter().inspect(|(hotel, quoter)| {
+        prefetch_for_search(hotel.profile.nouns.entries());
+        quoter.index.inspect(|index| index.prefetch_keys());
+    });
+    one_ahead(page).map(|(hotel, quoter)| explain(hotel, rus.labels_for(hotel), reasons, quoter)).collect()
+}
+
+fn explain<'a>(hotel: &Hotel, labels: &[Label], count: usize, mut quoter: Quoter<'a>) -> Explanation<'a> {
     let labels = labels.iter().take(count);
     let (mentioned, missing): (Vec<&Label>, _) = labels.partition(|label| is_mentioned(label, hotel));
     let labels = mentioned.iter().chain(&missing).copied();

@@ -6,8 +6,9 @@ use betterstay_mining::{Analysis, Polarity};
 use compact_str::{CompactString, ToCompactString};
 use itertools::Itertools;
 
-use super::reason::Quote;
+use super::reason::{Excerpt, Quote};
 use crate::{
+    prefetch::prefetch,
     profile::{Month, Word, stances},
     record::{Review, ReviewId},
 };
@@ -52,7 +53,7 @@ pub struct QuoteCandidate<'a> {
     /// Quality plus recency. It is linear in the date, so no candidate overtakes another as time passes.
     pub(super) rank: i32,
     pub(super) source: &'a QuoteSource,
-    pub(super) text: &'a str,
+    pub(super) text: Excerpt<'a>,
     /// Where the term starts and ends, in code points of `text`.
     pub(super) term: [u16; 2],
 }
@@ -61,7 +62,7 @@ impl<'a> QuoteCandidate<'a> {
     /// A total order, with the better first.
     pub fn compare(&self, other: &Self) -> Ordering {
         fn tiebreak(candidate: &QuoteCandidate<'_>) -> impl Ord {
-            (Reverse(&candidate.source.date), &candidate.source.review, candidate.text, candidate.term)
+            (Reverse(&candidate.source.date), &candidate.source.review, candidate.text.as_str(), candidate.term)
         }
         other.rank.cmp(&self.rank).then_with(|| tiebreak(self).cmp(&tiebreak(other)))
     }
@@ -71,7 +72,9 @@ impl<'a> QuoteCandidate<'a> {
     }
 
     pub(super) fn quote(&self) -> Quote<'a> {
-        let [start, end] = self.term;
+        let (Excerpt(whole, [from, to]), [start, end]) = (self.text, self.term);
+        prefetch(&whole.as_bytes()[from as usize..to as usize]);
+        prefetch(self.source);
         Quote {
             review: &self.source.review,
             text: self.text,
@@ -94,13 +97,15 @@ pub(super) fn candidates<'a>(
     let candidate = |key, sentence: u32, term: [u32; 2], clarity: u8| {
         let sentence = analysis.sentences.get(sentence as usize)?;
         let quality = Some(i32::from(sentence.readability) * i32::from(clarity)).filter(|&quality| quality > 0)?;
-        let text = review.text.field(sentence.field).get(sentence.start as usize..sentence.end as usize)?;
+        let whole = review.text.field(sentence.field);
+        let text = whole.get(sentence.start as usize..sentence.end as usize)?;
         let code_points = |offset: u32| {
             let before = text.get(..offset.checked_sub(sentence.start)? as usize)?;
             u16::try_from(before.chars().count()).ok()
         };
         let [start, end] = term.map(code_points);
         let rank = quality + RANK_PER_MONTH * Month::of(review.date).0;
+        let text = Excerpt(whole, [sentence.start, sentence.end]);
         Some(QuoteCandidate { key, rank, source, text, term: [start?, end?] })
     };
     if kind == QuoteKind::Nouns {

@@ -4,8 +4,11 @@ use betterstay_mining::{Analysis, Polarity};
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
-use super::quote_candidate::{QuoteCandidate, QuoteKey, QuoteKind, QuoteSource, candidates};
-use crate::{limits, prefetch::prefetch, profile::Word, record::Review};
+use super::{
+    quote_candidate::{QuoteCandidate, QuoteKey, QuoteKind, QuoteSource, candidates},
+    reason::Excerpt,
+};
+use crate::{limits, prefetch::prefetch_for_search, profile::Word, record::Review};
 
 /// One more than can be asked for, since another reason may have taken one.
 const KEPT: usize = limits::QUOTES + 1;
@@ -42,7 +45,8 @@ impl QuoteIndex {
             if kept.get(run).is_some_and(|first| first.key != candidate.key) {
                 run = kept.len();
             }
-            if kept.len() - run < KEPT && kept[run..].iter().all(|other| other.text != candidate.text) {
+            if kept.len() - run < KEPT && kept[run..].iter().all(|other| other.text.as_str() != candidate.text.as_str())
+            {
                 kept.push(candidate);
             }
         }
@@ -51,7 +55,7 @@ impl QuoteIndex {
 
     fn of(candidates: &[QuoteCandidate<'_>]) -> Self {
         let mut built = Self { quotes: Vec::with_capacity(candidates.len()), ..Self::default() };
-        // Each sentence is stored once, so that `Quoter` can tell a repeat by its address.
+        // Each sentence is stored once, so that `Quoter` can tell a repeat by its byte range.
         let (mut sources, mut texts) = (HashMap::default(), HashMap::default());
         for run in candidates.chunk_by(|a, b| a.key == b.key) {
             for candidate in run {
@@ -59,7 +63,7 @@ impl QuoteIndex {
                     built.sources.push(candidate.source.clone());
                     built.sources.len() as u32 - 1
                 });
-                let text = *texts.entry(candidate.text).or_insert_with_key(|text| {
+                let text = *texts.entry(candidate.text.as_str()).or_insert_with_key(|text| {
                     built.text.push_str(text);
                     [built.text.len() - text.len(), built.text.len()].map(|at| at as u32)
                 });
@@ -75,23 +79,12 @@ impl QuoteIndex {
 
     /// Best first.
     pub fn on(&self, subject: Word, polarity: Polarity) -> impl Iterator<Item = QuoteCandidate<'_>> {
-        self.under((subject, polarity), self.find((subject, polarity)))
+        let found = self.keys.binary_search_by_key(&(subject, polarity), |key| key.0);
+        self.under((subject, polarity), found.map_or(&[], |at| self.run(at)))
     }
 
     pub(super) fn prefetch_keys(&self) {
-        prefetch(&*self.keys);
-    }
-
-    /// Prefetches the first `count` sentences under a key.
-    pub(super) fn prefetch_quotes(&self, key: QuoteKey, count: usize) {
-        for stored in self.find(key).iter().take(count) {
-            prefetch(&self.sources[stored.source as usize]);
-            prefetch(&self.text.as_bytes()[stored.text[0] as usize..stored.text[1] as usize]);
-        }
-    }
-
-    fn find(&self, key: QuoteKey) -> &[StoredQuote] {
-        self.keys.binary_search_by_key(&key, |key| key.0).map_or(&[], |at| self.run(at))
+        prefetch_for_search(&self.keys);
     }
 
     /// The quotes of the key at `at`.
@@ -105,7 +98,7 @@ impl QuoteIndex {
             key,
             rank: stored.rank,
             source: &self.sources[stored.source as usize],
-            text: &self.text[stored.text[0] as usize..stored.text[1] as usize],
+            text: Excerpt(&self.text, stored.text),
             term: stored.term,
         })
     }

@@ -15,7 +15,8 @@ pub struct Quoter<'a> {
     /// None when quotes are not wanted, or could not be read.
     pub(super) index: Option<&'a QuoteIndex>,
     pub(super) per_reason: usize,
-    used: SmallVec<[&'a str; 16]>,
+    /// Byte ranges in the index's text.
+    used: SmallVec<[[u32; 2]; 16]>,
 }
 
 impl<'a> Quoter<'a> {
@@ -23,13 +24,16 @@ impl<'a> Quoter<'a> {
         Self { index, per_reason, used: SmallVec::new() }
     }
 
+    /// Quotes show the side that each finding stands for. Where guests disagree, the last quote shows the other side.
     pub fn reasons(&mut self, findings: &[Finding]) -> Vec<Reason<'a>> {
+        let sides = |finding: &Finding| match (finding.verdict, finding.opinion.tone()) {
+            (Verdict::Worse, _) => [Negative, Negative],
+            (_, Tone::Praised) => [Positive, Positive],
+            (Verdict::Better, Tone::Divided) => [Positive, Negative],
+            (Verdict::Better, _) | (_, Tone::Divided) => [Negative, Positive],
+            (_, Tone::Faulted) => [Negative, Negative],
+        };
         findings.iter().map(|finding| self.reason(finding, sides(finding))).collect()
-    }
-
-    pub(super) fn prefetch(&self, findings: &[Finding]) {
-        let Some(index) = self.index else { return };
-        findings.iter().for_each(|it| index.prefetch_quotes((it.opinion.subject, sides(it)[0]), self.per_reason));
     }
 
     /// Reasons that quote only those who complained.
@@ -59,22 +63,10 @@ impl<'a> Quoter<'a> {
         mut candidates: impl Iterator<Item = QuoteCandidate<'a>>,
     ) {
         while quotes.len() < count
-            && let Some(candidate) =
-                candidates.find(|candidate| !self.used.iter().any(|&used| std::ptr::eq(used, candidate.text)))
+            && let Some(candidate) = candidates.find(|candidate| !self.used.contains(&candidate.text.1))
         {
-            self.used.push(candidate.text);
+            self.used.push(candidate.text.1);
             quotes.push(candidate.quote());
         }
-    }
-}
-
-/// The side that a finding's quotes show, and the side of its last quote, which differs where guests disagree.
-fn sides(finding: &Finding) -> [Polarity; 2] {
-    match (finding.verdict, finding.opinion.tone()) {
-        (Verdict::Worse, _) => [Negative, Negative],
-        (_, Tone::Praised) => [Positive, Positive],
-        (Verdict::Better, Tone::Divided) => [Positive, Negative],
-        (Verdict::Better, _) | (_, Tone::Divided) => [Negative, Positive],
-        (_, Tone::Faulted) => [Negative, Negative],
     }
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use jiff::civil::Date;
 
 use crate::{
-    profile::{HotelProfile, Stay, latest},
+    profile::{HotelWithProfile, Stay, latest},
     record::HotelId,
 };
 
@@ -23,7 +23,7 @@ pub struct Visit {
 pub struct Corpus {
     pub domain: Arc<Domain>,
     /// Sorted by id.
-    pub hotels: Vec<HotelProfile>,
+    pub hotels: Vec<HotelWithProfile>,
     indexes: HashMap<HotelId, u32>,
     visits: Vec<Visit>,
     /// Where each guest's visits end.
@@ -31,7 +31,7 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    pub fn new(domain: Arc<Domain>, hotel_profiles: impl IntoIterator<Item = HotelProfile>) -> Self {
+    pub fn new(domain: Arc<Domain>, hotel_profiles: impl IntoIterator<Item = HotelWithProfile>) -> Self {
         let mut hotels = Vec::from_iter(hotel_profiles);
         hotels.sort_by(|a, b| a.0.id.cmp(&b.0.id));
         let indexes = hotels.iter().zip(0..).map(|((info, _), index)| (info.id.clone(), index)).collect();

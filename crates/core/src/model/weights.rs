@@ -1,9 +1,8 @@
 //! The weights of the default ranker's signals, in forms that stay readable as signals are added and removed.
 
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::{Signal, Signals};
 use crate::record::Invalid;
@@ -11,7 +10,7 @@ use crate::record::Invalid;
 /// Far above any fitted weight, and low enough that no score overflows.
 const MAX_WEIGHT: f64 = 100.0;
 
-type Named = Map<String, Value>;
+type Named = BTreeMap<String, f64>;
 
 static BUILT_IN: LazyLock<Named> =
     LazyLock::new(|| serde_json::from_str(include_str!("../../weights.json")).expect("the built-in weights are JSON"));
@@ -23,7 +22,7 @@ static BUILT_IN: LazyLock<Named> =
 #[serde(try_from = "Named", into = "Named")]
 pub struct Weights {
     values: [f64; Signal::ALL.len()],
-    /// Written back as it was read, so that a release with other signals stores and hashes the same JSON.
+    /// The signals as they were named, known or not, so that every release stores and hashes the same JSON.
     named: Named,
 }
 
@@ -31,12 +30,17 @@ impl Weights {
     /// A copy with one weight changed, to the nearest value that is allowed.
     pub fn with(mut self, signal: Signal, weight: f64) -> Self {
         self.values[signal as usize] = weight.clamp(0.0, MAX_WEIGHT);
-        self.named.insert(signal.name().into(), self.of(signal).into());
+        self.named.insert(signal.name().into(), self.of(signal));
         self
     }
 
     pub fn of(&self, signal: Signal) -> f64 {
         self.values[signal as usize]
+    }
+
+    /// The names that are not this release's signals.
+    pub fn unknown_signals(&self) -> impl Iterator<Item = &String> {
+        self.named.keys().filter(|&name| !BUILT_IN.contains_key(name))
     }
 
     /// The score at `w = 0.5`.
@@ -57,7 +61,7 @@ impl TryFrom<Named> for Weights {
     fn try_from(named: Named) -> Result<Self, Invalid> {
         let mut values = [0.0; Signal::ALL.len()];
         for (name, value) in Signal::ALL.map(Signal::name).into_iter().zip(&mut values) {
-            let weight = named.get(name).or(BUILT_IN.get(name)).and_then(Value::as_f64);
+            let weight = named.get(name).or(BUILT_IN.get(name)).copied();
             let allowed = weight.filter(|weight| (0.0..=MAX_WEIGHT).contains(weight));
             *value = allowed.ok_or_else(|| Invalid::field(name, format!("a weight from 0 to {MAX_WEIGHT}")))?;
         }

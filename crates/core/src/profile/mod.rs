@@ -12,7 +12,6 @@ mod word_table;
 
 pub use guest::{Guest, Stay, latest};
 pub use month::Month;
-pub use packing::UnreadableProfile;
 pub use review_counts::{ReviewCounts, stances};
 pub use tally::{Tally, total};
 pub use update::{ProfileDeltas, ProfileUpdate};
@@ -21,7 +20,7 @@ pub use word::Word;
 use crate::record::HotelInfo;
 
 /// A hotel's fields and its counts, as they are stored.
-pub type HotelProfile = (HotelInfo, std::sync::Arc<Profile>);
+pub type HotelWithProfile = (HotelInfo, std::sync::Arc<Profile>);
 
 /// Everything counted about a hotel or a guest, or a signed change to that. Hidden reviews count for nothing.
 ///

@@ -3,16 +3,11 @@
 //! Each line is a kind, a word and numbers, between tabs, such as `f\tpool\t3\t1\t0`. Two packed profiles are added by
 //! concatenating them. A kind's layout never changes: a new layout takes a new kind.
 
+use betterstay_mining::Unreadable;
+
 use super::{Month, Profile, Word};
 
-#[derive(Debug, thiserror::Error)]
-pub enum UnreadableProfile {
-    #[error("a stored profile is cut short or garbled")]
-    Damaged,
-    /// Skipping the line would lose its counts when the profile is next written.
-    #[error("a stored profile has a line of the kind {0:?}, which only a newer betterstay can read")]
-    UnknownKind(String),
-}
+const DAMAGED: Unreadable = Unreadable::Damaged("a profile");
 
 impl Profile {
     pub fn pack(&self) -> String {
@@ -33,7 +28,7 @@ impl Profile {
         packed
     }
 
-    pub fn unpack(packed: &str) -> Result<Self, UnreadableProfile> {
+    pub fn unpack(packed: &str) -> Result<Self, Unreadable> {
         let (mut reviews, mut mined) = (0, 0);
         let (mut ratings, mut topics, mut features, mut nouns) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut descriptors = Vec::new();
@@ -49,7 +44,8 @@ impl Profile {
                 ("f", feature) => features.push((Word::new(feature), cells.counts()?)),
                 ("n", noun) => nouns.push((Word::new(noun), cells.counts()?)),
                 ("d", word) => descriptors.push((Word::new(word), cells.counts()?)),
-                (kind, _) => return Err(UnreadableProfile::UnknownKind(kind.into())),
+                // Skipping the line would lose its counts when the profile is next written.
+                (kind, _) => return Err(Unreadable::Newer(format!("a profile has a line of the kind {kind:?}"))),
             }
         }
         Ok(Self {
@@ -67,18 +63,18 @@ impl Profile {
 struct CellReader<'a>(&'a str);
 
 impl<'a> CellReader<'a> {
-    fn text(&mut self) -> Result<&'a str, UnreadableProfile> {
-        let end = self.0.bytes().position(|byte| byte == b'\t' || byte == b'\n').ok_or(UnreadableProfile::Damaged)?;
+    fn text(&mut self) -> Result<&'a str, Unreadable> {
+        let end = self.0.bytes().position(|byte| byte == b'\t' || byte == b'\n').ok_or(DAMAGED)?;
         let cell = &self.0[..end];
         self.0 = &self.0[end + 1..];
         Ok(cell)
     }
 
-    fn number(&mut self) -> Result<i32, UnreadableProfile> {
-        self.text()?.parse().map_err(|_| UnreadableProfile::Damaged)
+    fn number(&mut self) -> Result<i32, Unreadable> {
+        self.text()?.parse().map_err(|_| DAMAGED)
     }
 
-    fn counts<const N: usize>(&mut self) -> Result<[i32; N], UnreadableProfile> {
+    fn counts<const N: usize>(&mut self) -> Result<[i32; N], Unreadable> {
         let mut counts = [0; N];
         for count in &mut counts {
             *count = self.number()?;

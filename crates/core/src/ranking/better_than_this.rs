@@ -50,8 +50,8 @@ struct Sums {
 }
 
 pub struct BetterThanThis {
-    /// For each word, its index in `known`. Index 0 is every feature that neither the guest nor the query hotel has.
-    indexes: WordIndex,
+    /// For each word, its position in `known`. Position 0 is every feature that neither the guest nor the query hotel has.
+    positions: WordIndex,
     known: Vec<QueryFeature>,
     personalised: bool,
     /// The length of the guest's feature vector, or else of the query hotel's.
@@ -66,16 +66,16 @@ impl BetterThanThis {
         let (wanted, query) = (&guest.unwrap_or(&query.profile).features, &query.profile.features);
         let words = wanted.iter().map(|(word, _)| word).merge(query.iter().map(|(word, _)| word)).dedup().collect_vec();
         let mut known = vec![QueryFeature::default(); words.len() + 1];
-        let indexes = WordIndex::of(words);
+        let positions = WordIndex::of(words);
         for (word, mentions) in wanted.iter() {
-            known[indexes.get(word)].wanted = total(mentions).into();
+            known[positions.get(word)].wanted = total(mentions).into();
         }
         for (word, mentions) in query.iter() {
-            let known = &mut known[indexes.get(word)];
+            let known = &mut known[positions.get(word)];
             (known.shared, known.query_sentiment) = (1.0, sentiment(mentions));
         }
         let length = known.iter().map(|known| known.wanted.powi(2)).sum::<f64>().sqrt();
-        Self { indexes, known, personalised: guest.is_some(), length, w }
+        Self { positions, known, personalised: guest.is_some(), length, w }
     }
 
     /// Equation 9.
@@ -92,7 +92,7 @@ impl BetterThanThis {
     fn sums(&self, candidate: &Profile) -> Sums {
         let mut sums = Sums::default();
         for (word, mentions) in candidate.features.iter() {
-            let (known, count) = (self.known[self.indexes.get(word)], f64::from(total(mentions)));
+            let (known, count) = (self.known[self.positions.get(word)], f64::from(total(mentions)));
             sums.products += known.wanted * count;
             sums.squares += count.powi(2);
             sums.gains += known.shared * better(known.query_sentiment, sentiment(mentions)) * count;

@@ -107,10 +107,8 @@ impl<'a> Pool<'a> {
             (hotels.unwrap_or_default(), "No hotel is in `city`; GET /cities lists the destinations.")
         } else {
             let around = query.filter(|_| filters.near.is_none()).map(|query| catalog.neighbours_of(query));
-            (
-                around.unwrap_or_else(|| catalog.hotels().collect()),
-                "There are no hotels yet; post or import some reviews.",
-            )
+            let hotels = around.unwrap_or_else(|| catalog.hotels().collect());
+            (hotels, "There are no hotels yet; post or import some reviews.")
         };
         Self { emptied_by: hotels.is_empty().then_some(note), hotels, skipped, named: filters.candidates.is_some() }
     }

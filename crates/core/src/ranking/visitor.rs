@@ -21,13 +21,14 @@ pub struct Visitor<'a> {
 
 impl<'a> Visitor<'a> {
     pub fn new(catalog: &Catalog, guest: Option<&'a Guest>, hotel: Option<&'a Hotel>, topics: Vec<Word>) -> Self {
+        // Ranking and explaining are about to read all of this.
         if let Some(Guest { stays, profile, .. }) = guest {
             prefetch(&**stays);
             prefetch(profile.topics.entries());
             prefetch(profile.nouns.entries());
             prefetch(profile.descriptors.entries());
         }
-        hotel.inspect(|hotel| prefetch(hotel.opinions().as_slice()));
+        hotel.inspect(|hotel| prefetch(&*hotel.opinions().0));
         let interests = guest.map(|guest| catalog.model.concerns.interests(&guest.profile)).unwrap_or_default();
         Self { guest, hotel, topics, interests }
     }
@@ -38,7 +39,7 @@ impl<'a> Visitor<'a> {
         (stars + STARS_FOR_SENTIMENT * f64::from(self.suitability(hotel))).clamp(0.0, 5.0)
     }
 
-    /// Their expected stars for `hotel`, less those for the query hotel if there is one.
+    /// Their expected stars for `hotel`, less those for the query hotel. None without a query hotel.
     pub fn advantage(&self, hotel: &Hotel) -> Option<f64> {
         self.hotel.map(|query| rounded(self.expected_stars(hotel) - self.expected_stars(query), 4))
     }

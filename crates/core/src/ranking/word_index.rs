@@ -1,4 +1,4 @@
-//! The index of each of a few words in a list, found with one array look-up.
+//! The position of each of a few words in a list, found with one array look-up.
 
 use parking_lot::Mutex;
 
@@ -18,13 +18,13 @@ impl WordIndex {
     pub fn of(words: Vec<Word>) -> Self {
         let mut by_word = SPARE.lock().pop().unwrap_or_default();
         by_word.resize(words.iter().map(|word| word.index() + 1).fold(by_word.len(), usize::max), 0);
-        words.iter().zip(1..).for_each(|(word, index)| by_word[word.index()] = index);
+        words.iter().zip(1..).for_each(|(word, position)| by_word[word.index()] = position);
         Self { words, by_word }
     }
 
-    /// From 1, or 0 for any other word.
+    /// Its position, counted from 1, or 0 for any other word.
     pub fn get(&self, word: Word) -> usize {
-        self.by_word.get(word.index()).map_or(0, |&index| index as usize)
+        self.by_word.get(word.index()).map_or(0, |&position| position as usize)
     }
 }
 

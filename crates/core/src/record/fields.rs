@@ -43,7 +43,11 @@ impl<'a> Fields<'a> {
         self.get(name).map(|value| read(value).ok_or_else(|| Invalid::field(name, accepts))).transpose()
     }
 
-    fn parse<T>(self, name: &str, parse: impl FnOnce(&Value) -> Result<T, String>) -> Result<Option<T>, Invalid> {
+    pub(super) fn parse<T>(
+        self,
+        name: &str,
+        parse: impl FnOnce(&Value) -> Result<T, String>,
+    ) -> Result<Option<T>, Invalid> {
         self.get(name).map(parse).transpose().map_err(|expected| Invalid::field(name, expected))
     }
 
@@ -53,10 +57,6 @@ impl<'a> Fields<'a> {
 
     pub fn label(self, name: &str) -> Result<Option<String>, Invalid> {
         Ok(self.parse(name, value::label)?.flatten())
-    }
-
-    pub fn list(self, name: &str, max: usize) -> Result<Option<Vec<String>>, Invalid> {
-        self.parse(name, |list| value::list(list, max))
     }
 
     pub fn number(self, name: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, Invalid> {

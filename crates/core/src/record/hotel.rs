@@ -4,7 +4,7 @@ use jiff::{Timestamp, tz::Offset};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Fields, FormerValues, HotelId, Invalid, placeholder::is_no_label, review::latest_time};
+use super::{Fields, FormerValues, HotelId, Invalid, placeholder::is_no_label, review::latest_time, value};
 use crate::limits;
 
 const EARTH_RADIUS_KM: f64 = 6371.0;
@@ -133,7 +133,9 @@ impl HotelPatch {
             price: number("price", 0.0..=limits::PRICE as f64)?.filter(|&price| price != Some(0.0)),
             lat,
             lon,
-            tags: fields.list("tags", limits::TAGS)?.or(fields.states("tags").then(Vec::new)),
+            tags: fields
+                .parse("tags", |tags| value::list(tags, limits::TAGS))?
+                .or(fields.states("tags").then(Vec::new)),
             active: fields.flag("active")?,
             updated_at: fields.get("updated_at").and_then(|time| Self::time(time.as_str()?)),
             ..Self::empty(id)

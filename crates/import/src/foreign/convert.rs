@@ -69,10 +69,10 @@ impl RowConverter {
         let Some(name) = cell(HotelName).filter(|_| !self.layout.one_hotel).map(cells::label) else {
             return self.layout.hotel.clone();
         };
-        let Some(location) = cell(Address).or(cell(City)) else {
+        let Some(address) = cell(Address).or(cell(City)) else {
             return Some(self.ids_by_name.get(&name).cloned().unwrap_or(name));
         };
-        let id = format!("{}-{}", slug(&name), &blake3::hash(slug(location).as_bytes()).to_hex()[..8]);
+        let id = format!("{}-{}", slug(&name), &blake3::hash(slug(address).as_bytes()).to_hex()[..8]);
         self.ids_by_name.insert(name, id.clone());
         Some(id)
     }

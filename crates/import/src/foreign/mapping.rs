@@ -233,13 +233,13 @@ impl<'a> ColumnMapper<'a> {
 
     /// A `hotel` column of names is taken as ids, unless that would merge hotels in different places.
     fn separate_same_name_hotels(&mut self) {
-        let location = self.column(Address).or(self.column(City));
-        if let (Some(hotel), None, Some(location)) = (self.column(Hotel), self.column(HotelName), location)
+        let address = self.column(Address).or(self.column(City));
+        if let (Some(hotel), None, Some(address)) = (self.column(Hotel), self.column(HotelName), address)
             && hotel.mostly(cells::is_display_name)
             && !self.options.map.iter().any(|&(field, _)| field == Hotel)
             && self.options.kind == FileKind::Reviews
         {
-            let stats = location.grouped_by(Some(hotel));
+            let stats = address.grouped_by(Some(hotel));
             if stats.values > stats.groups {
                 self.chosen.remove(&Hotel);
                 self.chosen.insert(HotelName, Some(hotel));

@@ -63,9 +63,10 @@ pub(super) fn run_all<'a>(
         |key: &(dyn Fn(&Hotel) -> f64 + Sync)| each(cases, |case| CaseOutcome::of(case, |hotel| Some(key(hotel))));
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let defaults = [(DEFAULT, catalog)].into_iter().chain(refitted.map(|catalog| ("default, refitted", catalog)));
+    let better_than_this = |case: &Case| BetterThanThis::new(case.query, Some(case.guest), Weight::BALANCED);
     let others = [
-        ("better-than-this", each(cases, better_than_this)),
-        ("RUS", each(cases, |case| rus(case, &Rus::new(catalog, Some(case.guest), DEFAULT_LABELS)))),
+        ("better-than-this", each(cases, |case| ranked_by(case, &better_than_this(case)))),
+        ("RUS", each(cases, |case| ranked_by(case, &Rus::new(catalog, Some(case.guest), DEFAULT_LABELS)))),
         ("FunkSVD", each(cases, |case| funk_svd(case, catalog))),
         ("recent praise", sorted_by(&|hotel| baselines.recent_praise(hotel))),
         (BEST_RATED, sorted_by(&|hotel| baselines.rating(hotel))),
@@ -87,12 +88,7 @@ fn default<'a>(case: &Case<'a>, catalog: &Catalog) -> CaseOutcome<'a> {
     CaseOutcome::of(case, |hotel| Some(ranker.parts(own(hotel)?).total()))
 }
 
-fn better_than_this<'a>(case: &Case<'a>) -> CaseOutcome<'a> {
-    let ranker = BetterThanThis::new(case.query, Some(case.guest), Weight::BALANCED);
-    CaseOutcome::of(case, |hotel| Some(ranker.parts(hotel).total()))
-}
-
-pub(super) fn rus<'a>(case: &Case<'a>, ranker: &Rus) -> CaseOutcome<'a> {
+pub(super) fn ranked_by<'a>(case: &Case<'a>, ranker: &dyn Ranker) -> CaseOutcome<'a> {
     CaseOutcome::of(case, |hotel| ranker.score(hotel).map(|score| (score.parts.total(), score.predicted)))
 }
 

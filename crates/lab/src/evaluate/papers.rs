@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use super::{
     bootstrap::{Interval, Sample},
-    methods::{each, funk_svd, rus},
+    methods::{each, funk_svd, ranked_by},
     outcome::CaseOutcome,
 };
 use crate::history::{Case, HistorySnapshot};
@@ -115,7 +115,10 @@ pub(super) fn rus_against_funk_svd(catalog: &Catalog, cases: &[Case]) -> Vec<Rus
         ("RUS, k = 2, average linkage", 2, average_linkage),
     ];
     let variants = variants.map(|(name, k, linkage)| {
-        measure(name, &each(cases, |case| rus(case, &Rus::new(catalog, Some(case.guest), k).with_linkage(linkage))))
+        measure(
+            name,
+            &each(cases, |case| ranked_by(case, &Rus::new(catalog, Some(case.guest), k).with_linkage(linkage))),
+        )
     });
     [measure("FunkSVD", &alone)].into_iter().chain(variants).collect()
 }

@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn the_index_finds_the_seeds_that_comparing_every_pair_does() {
-        let pairs = include_str!("../../../../mining/models/wordnet/reference.tsv").lines();
+        let pairs = include_str!("../../../tests/wordnet_pairs.tsv").lines();
         let words = pairs.flat_map(|pair| pair.split('\t').take(2)).unique();
         let nouns = words.map(|word| WordNetNoun::of(Word::new(word))).collect_vec();
 

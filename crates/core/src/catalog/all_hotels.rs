@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{City, Hotel, Opinion, Opinions, ReasonCandidates, Subjects};
-use crate::{model::Model, profile::HotelProfile, record::HotelId};
+use crate::{model::Model, profile::HotelWithProfile, record::HotelId};
 
 #[derive(Clone)]
 pub struct Catalog {
@@ -21,7 +21,11 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub fn new(model: Arc<Model>, domain: Arc<Domain>, hotel_profiles: impl IntoIterator<Item = HotelProfile>) -> Self {
+    pub fn new(
+        model: Arc<Model>,
+        domain: Arc<Domain>,
+        hotel_profiles: impl IntoIterator<Item = HotelWithProfile>,
+    ) -> Self {
         let empty = Self { model, domain, hotels: Default::default(), cities: Default::default() };
         empty.changed(hotel_profiles, [])
     }
@@ -29,7 +33,7 @@ impl Catalog {
     /// A copy with `hotel_profiles` added or replaced, and `deleted` gone.
     pub fn changed(
         &self,
-        hotel_profiles: impl IntoIterator<Item = HotelProfile>,
+        hotel_profiles: impl IntoIterator<Item = HotelWithProfile>,
         deleted: impl IntoIterator<Item = HotelId>,
     ) -> Self {
         let mut next = self.clone();
@@ -88,7 +92,7 @@ impl Catalog {
         self.hotels().map(|hotel| i64::from(hotel.profile.reviews)).sum()
     }
 
-    pub fn hotel_profiles(&self) -> impl Iterator<Item = HotelProfile> {
+    pub fn hotel_profiles(&self) -> impl Iterator<Item = HotelWithProfile> {
         self.hotels().map(|hotel| (hotel.info.clone(), hotel.profile.clone()))
     }
 

@@ -12,7 +12,7 @@ pub fn with<'de, D: Deserializer<'de>, T>(from: D, parse: impl Fn(Value) -> Resu
 }
 
 pub fn once<'de, D: Deserializer<'de>, T>(from: D, parse: impl Fn(&Value) -> Result<T, String>) -> Parsed<'de, T, D> {
-    with(from, |value| if value.is_array() { Err("given once, and not as a list".into()) } else { parse(&value) })
+    with(from, |value| if value.is_array() { Err("given once".into()) } else { parse(&value) })
 }
 
 pub fn id<'de, D: Deserializer<'de>, T: for<'s> From<&'s str>>(from: D) -> Parsed<'de, T, D> {

@@ -1,7 +1,7 @@
 //! Asking for memory ahead of its use.
 //!
 //! A request reads hundreds of counts, opinions and sentences that are in no processor cache. Loading many at once,
-//! and not one after another, makes `/recommend` 5 to 20% faster, depending on how busy the machine's memory is.
+//! and not one after another, makes the busiest routes 5 to 20% faster, depending on how busy the machine's memory is.
 
 const CACHE_LINE: usize = 64;
 /// Past this, the processor notices by itself that memory is being read in order.

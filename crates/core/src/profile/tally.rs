@@ -26,10 +26,6 @@ impl<K: Ord + Copy, const N: usize> Tally<K, N> {
         self.0.binary_search_by_key(&key, |entry| entry.0).map_or([0; N], |at| self.0[at].1)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub(super) fn times(&self, sign: i32) -> impl Iterator<Item = (K, [i32; N])> {
         self.iter().map(move |(key, counts)| (key, counts.map(|count| count * sign)))
     }

@@ -62,7 +62,7 @@ pub struct BetterThanThis {
 impl BetterThanThis {
     /// A guest who has mentioned no feature gets the non-personalised version.
     pub fn new(query: &Hotel, guest: Option<&Guest>, w: Weight) -> Self {
-        let guest = guest.map(|guest| &guest.profile).filter(|profile| !profile.features.is_empty());
+        let guest = guest.map(|guest| &guest.profile).filter(|profile| !profile.features.entries().is_empty());
         let (wanted, query) = (&guest.unwrap_or(&query.profile).features, &query.profile.features);
         let words = wanted.iter().map(|(word, _)| word).merge(query.iter().map(|(word, _)| word)).dedup().collect_vec();
         let mut known = vec![QueryFeature::default(); words.len() + 1];

@@ -17,6 +17,7 @@ use quick_cache::sync::Cache;
 
 use crate::{
     catalog::Hotel,
+    prefetch::prefetch,
     profile::{
         Word,
         labels::{Label, WordNetNoun},
@@ -65,14 +66,17 @@ fn related_nouns(label: &Label, hotel: &Hotel) -> Vec<(f64, Vec<Word>)> {
             closest.truncate(closest.partition_point(|&(other, _)| other >= min));
         }
     };
+    let mut uncached = Vec::with_capacity(hotel.profile.nouns.entries().len());
     for (word, _) in hotel.profile.nouns.iter() {
-        let cell = row.get(word.index());
-        let close = cell.map(|cell| cell.load(Relaxed)).filter(|&close| close != 0).unwrap_or_else(|| {
-            let other = WordNetNoun::of(word).sense.filter(|&other| other != sense);
-            let close = other.map_or(UNRELATED, |other| closeness(sense.similarity(other)));
-            cell.inspect(|cell| cell.store(close, Relaxed));
-            close
-        });
+        match row.get(word.index()).map_or(0, |cell| cell.load(Relaxed)) {
+            0 => uncached.push((word, WordNetNoun::of(word).sense)),
+            close => offer(close, word),
+        }
+    }
+    uncached.iter().filter_map(|&(_, other)| other).for_each(|other| prefetch(other.ancestors()));
+    for (word, other) in uncached {
+        let close = other.filter(|&other| other != sense).map_or(UNRELATED, |it| closeness(sense.similarity(it)));
+        row.get(word.index()).inspect(|cell| cell.store(close, Relaxed));
         offer(close, word);
     }
     let groups = closest.chunk_by(|a, b| a.0 == b.0).map(|tied| tied.iter().map(|&(_, word)| word).collect_vec());

@@ -14,7 +14,7 @@ pub struct Sense(u32);
 
 /// A sense at or above another.
 #[derive(Clone, Copy)]
-struct Ancestor {
+pub struct Ancestor {
     sense: Sense,
     min_depth: u8,
     max_depth: u8,
@@ -75,7 +75,7 @@ impl Sense {
     }
 
     /// This sense and all above it, deepest first.
-    fn ancestors(self) -> &'static [Ancestor] {
+    pub fn ancestors(self) -> &'static [Ancestor] {
         ANCESTORS[self.0 as usize].get_or_init(|| {
             let steps_up = self.steps_up();
             let ancestor = |&(sense, _): &(Self, u8)| {

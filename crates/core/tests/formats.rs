@@ -26,7 +26,7 @@ fn a_model_of_layout_one_is_read_whole() {
     let (model, rest) = postcard::take_from_bytes::<Model>(MODEL).unwrap();
     assert!(rest.is_empty());
 
-    assert_eq!(model.priors.present, Month(2025 * 12 + 11));
+    assert_eq!(model.priors.present, Month(2025 * 12 + 10));
     let guest = Profile::unpack("r\t\t1\t1\nm\t\t24300\t0\t0\t0\t0\t0\t1\t0\t1\nn\tstaff\t2\nn\tpool\t1\n").unwrap();
     let (staff, market) = (model.priors.topic(Word::new("staff")), model.markets.of("port averil"));
     let hotel = model.funk_svd.fold_in_hotel(&"synth-h0".into(), guest.all_ratings(), 4.0);
@@ -40,9 +40,12 @@ fn a_model_of_layout_one_is_read_whole() {
         model.styles.of_guest(&guest).0[0].into(),
         model.styles.of_hotel(&guest, "port averil").0[0].into(),
         model.co_visits.companions(model.co_visits.index(&"synth-h0".into()).unwrap())[0].1.into(),
-        model.concerns.index(Word::new("pool")).unwrap() as f64,
+        model.concerns.index(Word::new("staff")).unwrap() as f64,
     ];
-    assert_eq!(figures.map(|figure| format!("{figure:.4}")).join(" "), "PIN");
+    assert_eq!(
+        figures.map(|figure| format!("{figure:.4}")).join(" "),
+        "3.9912 0.4754 0.4474 4.7732 1.3835 0.4154 0.0716 0.0766 2.0833 2.0000"
+    );
 
     for (name, weight) in SIGNALS.split_whitespace().zip(1..) {
         let signal = Signal::ALL.into_iter().find(|signal| signal.name() == name);

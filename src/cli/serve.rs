@@ -101,7 +101,7 @@ impl ServerArgs {
         Ok(keys)
     }
 
-    /// Listens, opens the database and loads the profiles, tells `ready` the address, and serves until SIGINT or SIGTERM.
+    /// Listens, loads the profiles from the database, tells `ready` the address, and serves until a signal.
     pub async fn serve(
         self,
         database: impl Future<Output = Result<Database>>,

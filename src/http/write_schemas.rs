@@ -1,4 +1,4 @@
-//! The bodies of writes, for the OpenAPI file. `record` parses them, so that a post and an import follow the same rules.
+//! The bodies of writes, for the OpenAPI file. `record` parses them, so that posts and imports follow the same rules.
 #![expect(dead_code, reason = "these types only describe JSON")]
 
 use utoipa::ToSchema;

@@ -88,7 +88,7 @@ impl Replica {
         self.while_reachable(async { _ = progress.wait_for(|progress| progress.poll >= next).await }).await
     }
 
-    /// Runs `work`, but gives up as soon as the database is known to be unreachable, instead of waiting out its timeouts.
+    /// Runs `work`, but gives up as soon as the database is known to be unreachable, without waiting for a timeout.
     pub async fn while_reachable<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         let mut reachable = self.reachable.subscribe();
         tokio::select! {

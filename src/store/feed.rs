@@ -1,7 +1,7 @@
 //! The change feed: appending to it, and reading each change exactly once.
 //!
-//! Ids commit out of order, so a reader's position is a Postgres snapshot: new changes are those whose transactions that
-//! snapshot could not see.
+//! Ids commit out of order, so a reader's position is a Postgres snapshot: new changes are those whose transactions
+//! that snapshot could not see.
 
 use betterstay_core::{
     model::Model,

@@ -63,7 +63,7 @@ impl Fitting {
     }
 
     pub async fn add_guests(&mut self, corpus: &mut Corpus) -> Result<()> {
-        // An expression, so that the table is read straight through and sorted. Following the index jumps all over the disk.
+        // Sorting by an expression reads the table straight through. Following the index jumps all over the disk.
         let mut rows = sqlx::query("SELECT stays FROM guest_profiles ORDER BY guest || ''").fetch(&mut *self.0);
         while let Some(row) = rows.try_next().await? {
             corpus.add_guest(&stays(&row)?);

@@ -71,7 +71,7 @@ impl HistorySnapshot {
         Catalog::new(model, self.corpus.domain.clone(), self.corpus.hotels.iter().cloned())
     }
 
-    /// The case that a later review makes, if its guest loved the stay and had at least `min_pool` hotels to choose from.
+    /// The case that a later review makes, if its guest loved the stay and had `min_pool` or more hotels to pick from.
     pub fn case<'a>(&'a self, catalog: &'a Catalog, review: &ReviewCounts, min_pool: usize) -> Option<Case<'a>> {
         review.stay.rating.filter(|&rating| rating >= LOVED)?;
         let guest = self.guests.get(review.guest.as_ref()?)?;

@@ -25,7 +25,7 @@ impl Estimate {
     pub(super) fn of_opinions(reviews: f64, [praise, complaints]: [f64; 2], typical: f64) -> Self {
         let evidence = reviews + PRIOR_REVIEWS;
         let mean = (praise - complaints + PRIOR_REVIEWS * typical) / evidence;
-        // Treating the prior as half praise and half complaints keeps the variance from vanishing when all reviews agree.
+        // Treating the prior as half praise and half complaints keeps the variance above zero when all reviews agree.
         let spread = (praise + complaints + PRIOR_REVIEWS) / evidence - mean.powi(2);
         Self { mean: mean as f32, variance: (spread / (evidence + 1.0)) as f32 }
     }

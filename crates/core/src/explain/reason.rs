@@ -70,7 +70,7 @@ pub struct Quote<'a> {
     pub date: &'a Option<CompactString>,
 }
 
-/// A byte range of a longer text. Slicing a `str` would read the text to check its boundaries, and wait for that memory.
+/// A byte range of a longer text. Slicing a `str` reads the text to check its boundaries, and waits for that memory.
 /// Putting that off until the reply is written makes the routes that quote most, RUS and compare, over a tenth faster.
 #[derive(Clone, Copy, Debug)]
 pub struct Excerpt<'a>(pub(super) &'a str, pub(super) [u32; 2]);

@@ -50,7 +50,7 @@ struct Sums {
 }
 
 pub struct BetterThanThis {
-    /// For each word, its position in `known`. Position 0 is every feature that neither the guest nor the query hotel has.
+    /// Each word's position in `known`. Position 0 is any feature that neither the guest nor the query hotel has.
     positions: WordIndex,
     known: Vec<QueryFeature>,
     personalised: bool,

@@ -133,7 +133,7 @@ impl<'a> Overwrite<'a> {
     }
 }
 
-/// Text hashes by its letters and digits, so that it is the same in a post and in a file whose markup an import removed.
+/// Text is hashed by its letters and digits, so that a post matches a file whose markup an import removed.
 /// A flag's hash is just `true` or `false`, so that a migration can write one.
 fn hash(value: &impl Serialize) -> String {
     static TAG: LazyLock<Regex> = LazyLock::new(|| Regex::new("</?[a-zA-Z][^<>]*>").expect("valid"));

@@ -40,8 +40,9 @@ pub async fn load<T: Send>(
             let (runtime, miners) = (&runtime, &miners);
             scope.spawn(move || {
                 to_mine.iter().try_for_each(|batch| {
-                    if reading.as_ref().is_none_or(JoinHandle::is_finished) {
-                        reading = Some(runtime.spawn(read_guests_ahead(store.clone(), guests_of(&batch))));
+                    let guests = guests_of(&batch);
+                    if !guests.is_empty() && reading.as_ref().is_none_or(JoinHandle::is_finished) {
+                        reading = Some(runtime.spawn(read_guests_ahead(store.clone(), guests)));
                     }
                     mined.send(runtime.block_on(Batch::mine(batch, store, miners))).ok()
                 })

@@ -42,10 +42,28 @@ fn a_bad_parameter_is_refused_with_its_name_and_what_it_takes() {
         ("/hotels/1?quotes=6", "`quotes` must be a whole number from 0 to 5"),
         ("/reviews?hidden=no", "`hidden` must be true or false"),
         ("/reviews/1?a.b=1", "`a.b` is not a parameter of this route, which takes none"),
+        ("/recommend?w=1.5", "`w`"),
+        ("/recommend?w=NaN", "`w`"),
+        ("/recommend?w=0&w=1", "`w`"),
+        ("/recommend?limit=101", "`reasons=0`"),
+        ("/recommend?topics=noise,nois", "breakfast"),
+        ("/recommend?near=59.9", "`near`"),
+        ("/recommend?radius_km=3", "`near`"),
+        ("/recommend?min_advantage=1", "`hotel`"),
+        ("/recommend?k=2", "`k`"),
+        ("/recommend/rus?w=0.5", "`w`"),
+        ("/recommend/better-than-this", "`hotel`"),
+        ("/recommend/better-than-this?hotel=1&topics=noise", "`topics`"),
+        ("/hotels?cty=Oslo", "`cty`"),
+        ("/hotels/1?features=many", "`features`"),
     ] {
         app.send("GET", path, "").refused(400, detail);
     }
     app.send("POST", "/recommend?user=a", r#"{"user": "b"}"#).refused(400, "`user` must be given once");
     app.send("POST", "/recommend", r#"{"hotel": 1.5}"#).refused(400, "`hotel` must be a 64-bit integer");
     app.send("POST", "/recommend", r#"{"filters": {"city": "Oslo"}}"#).refused(400, "`filters` is not a parameter");
+    app.send("POST", "/recommend", r#"{"candidate": ["2"]}"#).refused(400, "`candidate`");
+    app.send("GET", "/hotels/1/compare/nowhere", "").refused(404, "`other`");
+    app.send("GET", "/nowhere", "").refused(404, "/docs");
+    app.send("PUT", "/reviews", "").refused(405, "method");
 }

@@ -93,30 +93,3 @@ fn pages_of_equal_scores_neither_repeat_nor_miss_a_hotel() {
     );
     assert_eq!((&pages[0]["total"], ranking(&pages[2]).len()), (&json!(25), 5));
 }
-
-#[test]
-fn a_bad_parameter_is_refused_by_name() {
-    let app = town();
-    for (path, name) in [
-        ("/recommend?w=1.5", "`w`"),
-        ("/recommend?w=NaN", "`w`"),
-        ("/recommend?w=0&w=1", "`w`"),
-        ("/recommend?limit=101", "`reasons=0`"),
-        ("/recommend?topics=noise,nois", "breakfast"),
-        ("/recommend?near=59.9", "`near`"),
-        ("/recommend?radius_km=3", "`near`"),
-        ("/recommend?min_advantage=1", "`hotel`"),
-        ("/recommend?k=2", "`k`"),
-        ("/recommend/rus?w=0.5", "`w`"),
-        ("/recommend/better-than-this", "`hotel`"),
-        ("/recommend/better-than-this?hotel=query&topics=noise", "`topics`"),
-        ("/hotels?cty=Oslo", "`cty`"),
-        ("/hotels/query?features=many", "`features`"),
-    ] {
-        app.send("GET", path, "").refused(400, name);
-    }
-    app.send("POST", "/recommend", r#"{"candidate": ["dear"]}"#).refused(400, "`candidate`");
-    app.send("GET", "/hotels/query/compare/nowhere", "").refused(404, "`other`");
-    app.send("GET", "/nowhere", "").refused(404, "/docs");
-    app.send("PUT", "/reviews", "").refused(405, "method");
-}
